@@ -1,15 +1,12 @@
 import { join } from "node:path";
-import type { LabOptions } from "./episodes/lab.ts";
-import { type AuditSource, prepareAudit } from "./pipeline/audit.ts";
-import { compare } from "./pipeline/compare.ts";
-import { prepareCheck, type Revisions } from "./pipeline/prepare.ts";
+import { type AuditSource, auditComparison } from "./commands/audit/comparison.ts";
+import { checkComparison, type Revisions } from "./commands/check/comparison.ts";
+import { compare } from "./compare/compare.ts";
+import type { RunnerOptions } from "./episodes/runner.ts";
 import type { Report } from "./report/schema.ts";
 import { STATE_FOLDER } from "./state.ts";
 
-export { type Failure, labelFailure } from "./agents/failures.ts";
-export { type EntropyReport, entropyReportSchema } from "./entropy/schema.ts";
-export { openReward, type RewardOptions } from "./entropy/training/open.ts";
-export { type Reward, type RewardTerms, skillEntropyReward } from "./entropy/training/reward.ts";
+export { type Failure, labelFailure } from "./agents/failure-labels.ts";
 export { InputError } from "./errors.ts";
 export { parseHarness } from "./harness/file.ts";
 export type { Intervention, Setting } from "./harness/layers/context.ts";
@@ -18,11 +15,14 @@ export type { Harness } from "./harness/schema.ts";
 export { renderComment } from "./report/comment.ts";
 export { type Report, reportSchema } from "./report/schema.ts";
 export { writeReport } from "./report/write.ts";
-export { pairEntropy, taskEntropy } from "./switches/formulas.ts";
+export { type EntropyReport, entropyReportSchema } from "./research/entropy/schema.ts";
+export { openReward, type RewardOptions } from "./research/entropy/training/open.ts";
+export { type Reward, type RewardTerms, skillEntropyReward } from "./research/entropy/training/reward.ts";
+export { pairEntropy, taskEntropy } from "./research/switches/formulas.ts";
 
-export type RunOptions = Partial<Pick<LabOptions, "stateFolder" | "env" | "onProgress">>;
+export type RunOptions = Partial<Pick<RunnerOptions, "stateFolder" | "env" | "onProgress">>;
 
-const labOptions = ({ root, stateFolder, env, onProgress }: RunOptions & { root: string }): LabOptions => ({
+const runnerOptions = ({ root, stateFolder, env, onProgress }: RunOptions & { root: string }): RunnerOptions => ({
   stateFolder: stateFolder ?? join(root, STATE_FOLDER),
   env,
   onProgress,
@@ -30,10 +30,10 @@ const labOptions = ({ root, stateFolder, env, onProgress }: RunOptions & { root:
 
 /** Compares head's library with base's. Throws `InputError` where the CLI would exit with 2. */
 export async function check(options: Revisions & RunOptions): Promise<Report> {
-  return compare(await prepareCheck(options), labOptions(options));
+  return compare(await checkComparison(options), runnerOptions(options));
 }
 
 /** Compares a library with no skills. */
 export async function audit(options: AuditSource & RunOptions): Promise<Report> {
-  return compare(await prepareAudit(options), labOptions(options));
+  return compare(await auditComparison(options), runnerOptions(options));
 }

@@ -30,7 +30,7 @@ interface ScriptedModel {
 
 // By address, since the tests' own code is not type-checked.
 const { streamingModel } = (await import(
-  new URL("../../test/agents-proxy/streaming-model.ts", import.meta.url).href
+  new URL("../../test/agents/proxy/streaming-model.ts", import.meta.url).href
 )) as {
   streamingModel(script: (view: { outputs: string[] }) => object): Promise<ScriptedModel>;
 };

@@ -1,7 +1,7 @@
 import { markdownTable } from "markdown-table";
-import { pairReports } from "../../src/entropy/pairs.ts";
 import { mean, range } from "../../src/lists.ts";
-import { survey } from "../../src/switches/survey.ts";
+import { pairReports } from "../../src/research/entropy/pairs.ts";
+import { survey } from "../../src/research/switches/survey.ts";
 import { percent } from "../../src/words.ts";
 import { buildWorld, type WorldOptions } from "./worlds.ts";
 

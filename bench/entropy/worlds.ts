@@ -1,8 +1,8 @@
 import { mean, range } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
-import { pairEntropy, pairKey } from "../../src/switches/formulas.ts";
-import type { SurveyOptions } from "../../src/switches/survey.ts";
-import type { Pair, Sampler } from "../../src/switches/tally.ts";
+import { pairEntropy, pairKey } from "../../src/research/switches/formulas.ts";
+import type { SurveyOptions } from "../../src/research/switches/survey.ts";
+import type { Pair, Sampler } from "../../src/research/switches/tally.ts";
 
 const TASKS_PER_SKILL = 5;
 const DOMAINS = 10;

@@ -1,8 +1,7 @@
 import type { Files } from "../files.ts";
 import type { Intervention } from "../harness/layers/context.ts";
 import type { Library } from "../library/library.ts";
-import type { Caller } from "../models/gateway.ts";
-import type { Brief } from "./brief.ts";
+import type { Caller, ModelConfig } from "../models/gateway.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 
 export type Step =
@@ -45,7 +44,7 @@ export interface Probe {
   text: string;
 }
 
-export interface Assignment<Task extends Brief = Brief> {
+export interface AgentRequest<Task extends TaskInput = TaskInput> {
   task: Task;
   library: Library;
   caller: Caller;
@@ -58,6 +57,40 @@ export interface Agent {
   episodesAtOnce: number;
   /** Where its commands run. A task's set-up and its grading script run there too, with the same programs. */
   sandbox: Sandbox;
-  run(assignment: Assignment): Promise<Attempt>;
+  run(assignment: AgentRequest): Promise<Attempt>;
   close(): Promise<void>;
 }
+
+/** What an agent may know of a task: neither its checks nor their answers. */
+export interface TaskInput {
+  prompt: string;
+  /** By their paths in the workspace. */
+  files: Files;
+  /** What the user says, once, when the agent ends on a question. Absent: to go on. False: nothing. */
+  reply?: string | false;
+  /** The tools that the agent gets besides `skill`, by any agent's names for them. Absent: all. */
+  tools?: readonly string[];
+  /** In place of the config's. */
+  limits?: { steps?: number; commandSeconds?: number };
+  /** Added to the agent's system prompt. */
+  instructions?: string;
+  /** A shell script that prepares the workspace. */
+  setup?: string;
+}
+
+/** The part of the config that agents and sandboxes read. */
+export interface AgentConfig extends ModelConfig {
+  model: string;
+  temperature?: number;
+  agent: string;
+  agentVersion?: string;
+  agentCommand?: string;
+  sandbox?: "virtual" | "system";
+  setup?: string;
+  sandboxMegabytes: number;
+  listing: { retrieve?: number };
+  limits: ModelConfig["limits"] & { steps: number; commandSeconds: number };
+}
+
+export const needsSystemSandbox = ({ agent, sandbox, setup }: AgentConfig): boolean =>
+  sandbox === "system" || agent !== "built-in" || setup !== undefined;

@@ -1,5 +1,4 @@
-import type { Probe, Trace } from "./agent.ts";
-import type { Brief } from "./brief.ts";
+import type { Probe, TaskInput, Trace } from "./agent.ts";
 import type { Workspace } from "./sandbox/sandbox.ts";
 
 export const DEFAULT_REPLY = "I have nothing to add. Go on with your best assumptions, and finish the task.";
@@ -7,17 +6,17 @@ export const DEFAULT_REPLY = "I have nothing to add. Go on with your best assump
 export type TurnResult = Pick<Trace, "answer" | "ending">;
 
 /** `step` comes with the turn that begins a later step of a chain. */
-export type TakeTurn = (text: string, step?: Brief) => Promise<TurnResult>;
+export type TakeTurn = (text: string, step?: TaskInput) => Promise<TurnResult>;
 
 /** Takes one episode of a chain from step to step, so that no agent has to know of chains. */
 export interface Relay {
-  steps: readonly Brief[];
+  steps: readonly TaskInput[];
   /** Puts a later step's files in the workspace, and gives the user's turn. */
   begin(step: number, workspace: Workspace): Promise<string>;
   finish(result: TurnResult): void;
 }
 
-export type PlayedTask = Brief & { relay?: Relay };
+export type PlayedTask = TaskInput & { relay?: Relay };
 
 /** A question mark ends the last line, but for closing marks and an aside such as "(e.g. 2021)". */
 export function endsOnQuestion(answer: string): boolean {
@@ -53,9 +52,9 @@ export async function playUser(
 }
 
 async function playStep(
-  { prompt, reply, probe }: Pick<Brief, "prompt" | "reply"> & { probe?: Probe },
+  { prompt, reply, probe }: Pick<TaskInput, "prompt" | "reply"> & { probe?: Probe },
   takeTurn: TakeTurn,
-  step?: Brief,
+  step?: TaskInput,
 ): Promise<TurnResult> {
   let result = await takeTurn(probe?.form === "prompt" ? `${prompt}\n\n${probe.text}` : prompt, step);
   if (result.ending === "answered" && reply !== false && endsOnQuestion(result.answer)) {

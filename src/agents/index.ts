@@ -1,6 +1,5 @@
-import type { Agent } from "./agent.ts";
+import { type Agent, needsSystemSandbox } from "./agent.ts";
 import { builtInAgent } from "./built-in/loop.ts";
-import { needsSystemSandbox } from "./config.ts";
 import type { AgentOptions } from "./on-machine.ts";
 import { virtualSandbox } from "./sandbox/virtual.ts";
 

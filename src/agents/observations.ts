@@ -2,8 +2,7 @@ import { posix } from "node:path";
 import type { Library } from "../library/library.ts";
 import type { Skill } from "../library/skill.ts";
 import { unique } from "../lists.ts";
-import type { Step, Trace } from "./agent.ts";
-import type { Brief } from "./brief.ts";
+import type { Step, TaskInput, Trace } from "./agent.ts";
 
 const OPENING_CHARACTERS = 80;
 const NOT_FOUND =
@@ -13,7 +12,7 @@ export const missingProgramsIn = (output: string): string[] =>
   unique([...output.matchAll(NOT_FOUND)].map(([, name, byPath = ""]) => name ?? byPath));
 
 /** What any agent's tool calls show of its sources and of the sandbox's gaps. */
-export function observe(task: Brief, steps: readonly Step[]): Pick<Trace, "sources" | "missingPrograms"> {
+export function observe(task: TaskInput, steps: readonly Step[]): Pick<Trace, "sources" | "missingPrograms"> {
   const calls = steps.filter((step) => step.kind === "call");
   const named = calls.flatMap(({ input }) => [input.path, input.file_path, input.filePath, input.command, input.cmd]);
   const text = ` ${named.filter(Boolean).join(" ")} `;

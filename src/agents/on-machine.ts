@@ -1,8 +1,7 @@
 import type { Gateway } from "../models/gateway.ts";
 import type { Environment } from "../models/providers/provider.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, AgentConfig } from "./agent.ts";
 import { builtInAgent } from "./built-in/loop.ts";
-import type { AgentConfig } from "./config.ts";
 import { PROGRAM } from "./external/adapters/adapter.ts";
 import { ADAPTERS, type AdapterName } from "./external/adapters/index.ts";
 import { externalAgent } from "./external/agent.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type AgentConfig, needsSystemSandbox } from "./config.ts";
+import { type AgentConfig, needsSystemSandbox } from "./agent.ts";
 import { ADAPTERS, type AdapterName } from "./external/adapters/index.ts";
 import { splitModel } from "./proxy/wires/index.ts";
 

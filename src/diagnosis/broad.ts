@@ -6,7 +6,7 @@ import type { Side } from "../gate/series.ts";
 import { type Row, rowOf, scoreOf, totalOf } from "../gate/total-test.ts";
 import type { Library } from "../library/library.ts";
 import { mean, sortBy } from "../lists.ts";
-import { type Bench, DECISIVE, ifMeasured, type Tally, TOO_FEW } from "./experiment.ts";
+import { DECISIVE, type DiagnosisContext, ifMeasured, type Tally, TOO_FEW } from "./experiment.ts";
 import type { Harm } from "./harm.ts";
 
 /** One of the tasks whose total dropped. */
@@ -24,7 +24,7 @@ export interface BroadHarm extends Harm {
 const rateOn = (side: Side, row: Row): number => mean(row.map((pair) => pair[side]));
 
 /** The drop of the total, over the tasks that have a pass to lose. Those that fell most come first. */
-export function broadHarmOf(bench: Bench, findings: readonly TaskFinding[]): BroadHarm {
+export function broadHarmOf(context: DiagnosisContext, findings: readonly TaskFinding[]): BroadHarm {
   const open = findings.filter(({ reached, outcome }) => reached && isUnchanged(outcome));
   const passes = Math.min(...open.map(({ pairs }) => pairs.length));
   const members = open
@@ -38,13 +38,13 @@ export function broadHarmOf(bench: Bench, findings: readonly TaskFinding[]): Bro
     tasks: sortBy(members, ({ row }) => rateOn("head", row) - rateOn("base", row)).map(({ task }) => task.id),
     loaded: new Set(members.flatMap(episodesOf).flatMap(({ trace }) => trace.loaded)),
     rates: { base: rateOn("base", all), head: rateOn("head", all) },
-    under: (library) => resemblesInTotal(bench, members, passes, library),
+    under: (library) => resemblesInTotal(context, members, passes, library),
   };
 }
 
 /** Runs whole passes, on the gate's own trials and at most as many, until their total looks like one side's. */
 async function resemblesInTotal(
-  bench: Bench,
+  context: DiagnosisContext,
   members: readonly Member[],
   passes: number,
   library: Library,
@@ -58,7 +58,7 @@ async function resemblesInTotal(
     const trials = members.flatMap((member) =>
       member.pairs.slice(done, Math.min(passes, done + step)).map(async ({ trial }) => ({
         member,
-        episode: ifMeasured(await bench.run({ task: member.task, library, trial })),
+        episode: ifMeasured(await context.run({ task: member.task, library, trial })),
       })),
     );
     for (const { member, episode } of await Promise.all(trials)) {

@@ -1,5 +1,5 @@
 import { sortBy } from "../lists.ts";
-import type { Bench } from "./experiment.ts";
+import type { DiagnosisContext } from "./experiment.ts";
 import type { Harm } from "./harm.ts";
 import { finerParts, type Part } from "./parts.ts";
 import { revert } from "./revert.ts";
@@ -22,12 +22,12 @@ export async function fewest<T>(items: readonly T[], isEnough: (chosen: T[]) => 
 }
 
 /** Whether its tasks go as on base once `parts` are reverted. */
-export const undoes = async (bench: Bench, harm: Harm, parts: readonly Part[]): Promise<boolean> =>
-  (await harm.under(revert(bench.head, parts))).side === "base";
+export const undoes = async (context: DiagnosisContext, harm: Harm, parts: readonly Part[]): Promise<boolean> =>
+  (await harm.under(revert(context.head, parts))).side === "base";
 
 /** The smallest revert that undoes it: skills, then hunks, then lines. Empty if none is shown. */
-export async function findCulprit(bench: Bench, harm: Harm, bySkill: readonly Part[][]): Promise<Part[]> {
-  const isEnough = (parts: readonly Part[]): Promise<boolean> => undoes(bench, harm, parts);
+export async function findCulprit(context: DiagnosisContext, harm: Harm, bySkill: readonly Part[][]): Promise<Part[]> {
+  const isEnough = (parts: readonly Part[]): Promise<boolean> => undoes(context, harm, parts);
   const likeliestFirst = sortBy(bySkill, (parts) => Number(!parts.some(({ skill = "" }) => harm.loaded.has(skill))));
   const skills = await fewest(likeliestFirst, (chosen) => isEnough(chosen.flat()));
   const hunks = await fewest(skills.flat(), isEnough);

@@ -5,7 +5,7 @@ import { percent } from "../words.ts";
 import { broadHarmOf } from "./broad.ts";
 import { causeOf } from "./cause.ts";
 import { fewest, findCulprit, undoes } from "./culprit.ts";
-import { type Bench, type Subject, subjectOf } from "./experiment.ts";
+import { type DiagnosisContext, type Subject, subjectOf } from "./experiment.ts";
 import { proposeRewrite, testFix } from "./fix.ts";
 import { harmOf } from "./harm.ts";
 import { harnessParts } from "./harness-parts.ts";
@@ -33,7 +33,7 @@ interface Group {
 type Attempt = <T>(experiment: Promise<T>) => Promise<T | undefined>;
 
 export async function diagnose(
-  bench: Bench,
+  context: DiagnosisContext,
   findings: readonly TaskFinding[],
   { fixes = true, totalDropped = false } = {},
 ): Promise<Diagnosis> {
@@ -41,9 +41,10 @@ export async function diagnose(
   const regressed = findings.filter(({ outcome }) => outcome === "regression").map(subjectOf);
   const gained = findings.filter(({ outcome }) => outcome === "gain").map(subjectOf);
   if (regressed.length + gained.length === 0 && !totalDropped) return diagnosis;
-  const bySkill = [...partsOf(bench.changes, bench.base, bench.head), harnessParts(bench.base, bench.head)].filter(
-    ({ length }) => length > 0,
-  );
+  const bySkill = [
+    ...partsOf(context.changes, context.base, context.head),
+    harnessParts(context.base, context.head),
+  ].filter(({ length }) => length > 0);
   const parts = bySkill.flat();
   const attempt: Attempt = (experiment) =>
     experiment.catch((error: unknown) => {
@@ -55,8 +56,8 @@ export async function diagnose(
   /** The first task goes ahead, so that the others spend little on the probes that fail there. Gives its mechanism. */
   async function findCauses({ culprit, subjects: [leader, ...others] }: Group): Promise<Shown | undefined> {
     const findCause = async (subject: Subject, records: Records): Promise<Shown | undefined> => {
-      const shown = (await attempt(showMechanisms(bench, subject, parts, culprit, records))) ?? [];
-      const suggestion = shown.length === 0 ? suggestMechanism(bench, subject, parts) : undefined;
+      const shown = (await attempt(showMechanisms(context, subject, parts, culprit, records))) ?? [];
+      const suggestion = shown.length === 0 ? suggestMechanism(context, subject, parts) : undefined;
       diagnosis.causes.set(subject.finding.task.id, causeOf(shown, culprit, suggestion));
       return shown[0] ?? suggestion;
     };
@@ -68,30 +69,30 @@ export async function diagnose(
 
   async function explain(group: Group): Promise<Fix[]> {
     const { culprit, subjects } = group;
-    const patient = { culprit, harms: subjects.map((subject) => harmOf(bench, subject)), gained };
+    const target = { culprit, harms: subjects.map((subject) => harmOf(context, subject)), gained };
     const wanted = fixes && culprit.length > 0;
     const [reverted, harm] = await Promise.all([
-      wanted ? attempt(testFix(bench, "revert", patient)) : undefined,
+      wanted ? attempt(testFix(context, "revert", target)) : undefined,
       findCauses(group),
     ]);
     const rewrite =
-      reverted && (await attempt(proposeRewrite(bench, culprit, harm?.evidence ?? "Tasks that passed now fail.")));
-    const rewritten = rewrite && (await attempt(testFix(bench, "rewrite", { ...patient, culprit: rewrite })));
+      reverted && (await attempt(proposeRewrite(context, culprit, harm?.evidence ?? "Tasks that passed now fail.")));
+    const rewritten = rewrite && (await attempt(testFix(context, "rewrite", { ...target, culprit: rewrite })));
     return [rewritten, reverted].filter((fix) => fix !== undefined);
   }
 
-  const groups = await groupByCulprit(bench, regressed, bySkill, attempt);
+  const groups = await groupByCulprit(context, regressed, bySkill, attempt);
   diagnosis.fixes = (await Promise.all(groups.map(explain))).flat();
   // Each of its experiments takes whole passes, so it is left alone when the author has a line to mend already.
   if (totalDropped && !groups.some(({ culprit }) => culprit.length > 0)) {
-    const { broad, fix } = await explainBroadHarm(bench, { findings, gained, bySkill }, attempt);
+    const { broad, fix } = await explainBroadHarm(context, { findings, gained, bySkill }, attempt);
     diagnosis.broad = broad;
     if (fix) diagnosis.fixes.push(fix);
   }
 
-  const osmoses = await Promise.all(gained.map((subject) => attempt(showOsmosis(bench, subject, parts))));
+  const osmoses = await Promise.all(gained.map((subject) => attempt(showOsmosis(context, subject, parts))));
   const helped = gained.filter((_, index) => osmoses[index]);
-  for (const { culprit, subjects } of await groupByCulprit(bench, helped, bySkill, attempt)) {
+  for (const { culprit, subjects } of await groupByCulprit(context, helped, bySkill, attempt)) {
     for (const subject of subjects) {
       diagnosis.causes.set(subject.finding.task.id, causeOf([osmoses[gained.indexOf(subject)] as Shown], culprit));
     }
@@ -100,14 +101,14 @@ export async function diagnose(
 }
 
 async function explainBroadHarm(
-  bench: Bench,
+  context: DiagnosisContext,
   { findings, gained, bySkill }: { findings: readonly TaskFinding[]; gained: Subject[]; bySkill: Part[][] },
   attempt: Attempt,
 ): Promise<{ broad: Diagnosis["broad"]; fix?: Fix }> {
-  const harm = broadHarmOf(bench, findings);
-  const culprit = (await attempt(findCulprit(bench, harm, bySkill))) ?? [];
-  const reverted = culprit.length > 0 ? await harm.under(revert(bench.head, culprit)) : undefined;
-  const fix = reverted && (await attempt(testFix(bench, "revert", { culprit, harms: [harm], gained })));
+  const harm = broadHarmOf(context, findings);
+  const culprit = (await attempt(findCulprit(context, harm, bySkill))) ?? [];
+  const reverted = culprit.length > 0 ? await harm.under(revert(context.head, culprit)) : undefined;
+  const fix = reverted && (await attempt(testFix(context, "revert", { culprit, harms: [harm], gained })));
   const evidence = [
     "None of these tasks is confirmed alone.",
     `Over whole passes they score ${percent(harm.rates.base)} on base and ${percent(harm.rates.head)} on head`,
@@ -119,21 +120,21 @@ async function explainBroadHarm(
 
 /** Searches for one task's culprit, then tries it on all the others before any of them gets a search of its own. */
 async function groupByCulprit(
-  bench: Bench,
+  context: DiagnosisContext,
   subjects: readonly Subject[],
   bySkill: Part[][],
   attempt: Attempt,
 ): Promise<Group[]> {
   const [leader, ...others] = subjects;
   if (!leader) return [];
-  const culprit = (await attempt(findCulprit(bench, harmOf(bench, leader), bySkill))) ?? [];
+  const culprit = (await attempt(findCulprit(context, harmOf(context, leader), bySkill))) ?? [];
   const isShared = async (subject: Subject): Promise<boolean> => {
-    const harm = harmOf(bench, subject);
-    if (culprit.length === 0 || !(await undoes(bench, harm, culprit))) return false;
-    return (await fewest(culprit, (some) => undoes(bench, harm, some))).length === culprit.length;
+    const harm = harmOf(context, subject);
+    if (culprit.length === 0 || !(await undoes(context, harm, culprit))) return false;
+    return (await fewest(culprit, (some) => undoes(context, harm, some))).length === culprit.length;
   };
   const shared = await Promise.all(others.map((subject) => attempt(isShared(subject))));
   const rest = others.filter((_, index) => !shared[index]);
   const group: Group = { culprit, subjects: [leader, ...others.filter((_, index) => shared[index])] };
-  return [group, ...(await groupByCulprit(bench, rest, bySkill, attempt))];
+  return [group, ...(await groupByCulprit(context, rest, bySkill, attempt))];
 }

@@ -15,12 +15,12 @@ const MOST_TRIALS = 16;
 const PROBE = { leastTrials: 3, mostTrials: 8, bar: 20 };
 
 /** What every experiment works with. `run` and `model` throw or report `halted` once diagnosis has spent its budget. */
-export interface Bench {
+export interface DiagnosisContext {
   base: Library;
   head: Library;
   changes: readonly SkillChange[];
   firstFreshTrial: number;
-  run(order: { task: Task; library: Library; trial: number; probe?: Probe }): Promise<Episode>;
+  run(request: { task: Task; library: Library; trial: number; probe?: Probe }): Promise<Episode>;
   model: Model;
 }
 
@@ -61,13 +61,13 @@ export function ifMeasured(episode: Episode): GradedEpisode | undefined {
 export const TOO_FEW = "Too few of the experiment's episodes could be measured.";
 
 async function scoresOf(
-  bench: Bench,
+  context: DiagnosisContext,
   subject: Subject,
   setting: { library: Library; probe?: Probe },
   trials: readonly number[],
 ): Promise<(number | undefined)[]> {
   const episodes = await Promise.all(
-    trials.map((trial) => bench.run({ task: subject.finding.task, trial, ...setting })),
+    trials.map((trial) => context.run({ task: subject.finding.task, trial, ...setting })),
   );
   return episodes.map((episode) => ifMeasured(episode)?.scores[subject.check]);
 }
@@ -77,7 +77,7 @@ async function scoresOf(
  * wherever the library looks to the agent like a side, the tape answers.
  */
 export async function resembles(
-  bench: Bench,
+  context: DiagnosisContext,
   subject: Subject,
   library: Library,
   leastTrials = 2,
@@ -90,8 +90,8 @@ export async function resembles(
   const forBase = (): number =>
     tally.passed * Math.log(base / head) + (tally.trials - tally.passed) * Math.log((1 - base) / (1 - head));
   for (let asked = 0; asked < MOST_TRIALS && (tally.trials < leastTrials || Math.abs(forBase()) < DECISIVE); ) {
-    const trials = range(asked === 0 ? leastTrials : 1).map(() => bench.firstFreshTrial + ++asked);
-    for (const score of await scoresOf(bench, subject, { library }, trials)) {
+    const trials = range(asked === 0 ? leastTrials : 1).map(() => context.firstFreshTrial + ++asked);
+    for (const score of await scoresOf(context, subject, { library }, trials)) {
       tally.passed += score ?? 0;
       tally.trials += Number(score !== undefined);
     }
@@ -110,21 +110,30 @@ interface ProbeResult extends Tally {
 }
 
 /** Whether the probe fails each of its first trials. After two such failures `tryProbe` could show nothing. */
-export async function failsAtOnce(bench: Bench, subject: Subject, probe: Probe, trials: number): Promise<boolean> {
+export async function failsAtOnce(
+  context: DiagnosisContext,
+  subject: Subject,
+  probe: Probe,
+  trials: number,
+): Promise<boolean> {
   const first = subject.telling.slice(0, trials).map(({ trial }) => trial);
-  return (await scoresOf(bench, subject, { library: bench.head, probe }, first)).every((score) => score === 0);
+  return (await scoresOf(context, subject, { library: context.head, probe }, first)).every((score) => score === 0);
 }
 
 /** Gives the counts if the probe restores the pass on head where neutral words of the same form do not. */
-export async function tryProbe(bench: Bench, subject: Subject, probe: Probe): Promise<ProbeResult | undefined> {
+export async function tryProbe(
+  context: DiagnosisContext,
+  subject: Subject,
+  probe: Probe,
+): Promise<ProbeResult | undefined> {
   const waiting = subject.telling.slice(0, PROBE.mostTrials).map(({ trial }) => trial);
   const neutral = { ...probe, text: NEUTRAL[probe.form] };
   const contrasts: Contrast[] = [];
   for (let trials = waiting.splice(0, PROBE.leastTrials); trials.length > 0; trials = waiting.splice(0, 1)) {
-    const probed = await scoresOf(bench, subject, { library: bench.head, probe }, trials);
+    const probed = await scoresOf(context, subject, { library: context.head, probe }, trials);
     const passed = sum([...contrasts.map(([score]) => score), ...probed.map((score) => score ?? 0)]);
     if (2 * passed <= contrasts.length + trials.length) return undefined;
-    const controls = await scoresOf(bench, subject, { library: bench.head, probe: neutral }, trials);
+    const controls = await scoresOf(context, subject, { library: context.head, probe: neutral }, trials);
     for (const [index, score] of probed.entries()) {
       const control = controls[index];
       if (score !== undefined && control !== undefined) contrasts.push([score, control]);

@@ -1,7 +1,7 @@
 import type { Library } from "../library/library.ts";
 import { sum, unique } from "../lists.ts";
 import type { Fix } from "../report/schema.ts";
-import { type Bench, resembles, type Subject } from "./experiment.ts";
+import { type DiagnosisContext, resembles, type Subject } from "./experiment.ts";
 import type { Harm } from "./harm.ts";
 import { hunks, linesOf, type Part } from "./parts.ts";
 import { patchBetween, revert } from "./revert.ts";
@@ -14,7 +14,7 @@ Write lines to stand in place of the added ones. Keep what their author wanted, 
 choose its sources from the request, and still check its result. Keep the lines' form, such as a "description:" key.
 Reply with the new lines between <rewrite> and </rewrite>.`;
 
-interface Patient {
+interface FixTarget {
   culprit: readonly Part[];
   harms: readonly Harm[];
   gained: readonly Subject[];
@@ -22,16 +22,16 @@ interface Patient {
 
 /** Runs the fix on the harmed and the gained tasks. Undefined unless it undoes every harm. */
 export async function testFix(
-  bench: Bench,
+  context: DiagnosisContext,
   kind: Fix["kind"],
-  { culprit, harms, gained }: Patient,
+  { culprit, harms, gained }: FixTarget,
 ): Promise<Fix | undefined> {
-  const library = revert(bench.head, culprit);
-  const patch = patchBetween(bench.head, library);
-  if (!patch || library.invalid.length > bench.head.invalid.length) return undefined;
+  const library = revert(context.head, culprit);
+  const patch = patchBetween(context.head, library);
+  if (!patch || library.invalid.length > context.head.invalid.length) return undefined;
   const restored = await Promise.all(harms.map((harm) => harm.under(library, TRIALS)));
   if (restored.some(({ side }) => side === "head")) return undefined;
-  const kept = await Promise.all(gained.map((subject) => resembles(bench, subject, library, TRIALS)));
+  const kept = await Promise.all(gained.map((subject) => resembles(context, subject, library, TRIALS)));
   return {
     kind,
     tasks: harms.flatMap(({ tasks }) => tasks),
@@ -40,7 +40,7 @@ export async function testFix(
     gainsKept: kept.filter(({ side }) => side === "head").length,
     gainsTried: kept.length,
     patch,
-    edits: editsOf(culprit, bench.head, library),
+    edits: editsOf(culprit, context.head, library),
   };
 }
 
@@ -59,15 +59,15 @@ function editsOf(culprit: readonly Part[], head: Library, fixed: Library): Fix["
 
 /** The culprit with the model's lines in place of base's. The model sees no task and no expected answer. */
 export async function proposeRewrite(
-  bench: Bench,
+  context: DiagnosisContext,
   culprit: readonly Part[],
   harm: string,
 ): Promise<Part[] | undefined> {
   const [part, ...others] = culprit;
   if (!part || others.length > 0 || part.undo || part.added.length === 0) return undefined;
-  const file = linesOf(bench.head.files.get(part.file)).join("\n");
+  const file = linesOf(context.head.files.get(part.file)).join("\n");
   const text = JSON.stringify({ file, added: part.added, replaced: part.restores ? [] : part.removed, harm }, null, 1);
-  const reply = await bench.model.complete({ system: INSTRUCTIONS, messages: [{ role: "user", text }], tools: [] });
+  const reply = await context.model.complete({ system: INSTRUCTIONS, messages: [{ role: "user", text }], tools: [] });
   const lines = /<rewrite>\n?(.*?)\n?<\/rewrite>/s.exec(reply.text)?.[1];
   if (!lines?.trim() || [part.added, part.removed].some((same) => same.join("\n").trim() === lines.trim()))
     return undefined;

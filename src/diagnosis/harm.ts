@@ -1,6 +1,6 @@
 import type { Side } from "../gate/series.ts";
 import type { Library } from "../library/library.ts";
-import { type Bench, resembles, type Subject, type Tally } from "./experiment.ts";
+import { type DiagnosisContext, resembles, type Subject, type Tally } from "./experiment.ts";
 
 /** Something confirmed that a revert may undo: one task's change, or a drop spread over many. */
 export interface Harm {
@@ -11,8 +11,8 @@ export interface Harm {
   under(library: Library, leastTrials?: number): Promise<Tally & { side: Side }>;
 }
 
-export const harmOf = (bench: Bench, subject: Subject): Harm => ({
+export const harmOf = (context: DiagnosisContext, subject: Subject): Harm => ({
   tasks: [subject.finding.task.id],
   loaded: new Set(subject.telling.flatMap(({ base, head }) => [...base.loaded, ...head.loaded])),
-  under: (library, leastTrials) => resembles(bench, subject, library, leastTrials),
+  under: (library, leastTrials) => resembles(context, subject, library, leastTrials),
 });

@@ -4,7 +4,7 @@ import { assembleLibrary } from "../library/library.ts";
 import { sortBy } from "../lists.ts";
 import type { Mechanism } from "../report/schema.ts";
 import { figure, listed } from "../words.ts";
-import { type Bench, failsAtOnce, resembles, type Subject, type Tally, tryProbe } from "./experiment.ts";
+import { type DiagnosisContext, failsAtOnce, resembles, type Subject, type Tally, tryProbe } from "./experiment.ts";
 import type { Part } from "./parts.ts";
 import { revert } from "./revert.ts";
 import { type Suspicion, suspectGrounding, suspectTrigger, suspectVerification, usualLoads } from "./suspicions.ts";
@@ -26,7 +26,7 @@ const outOf = ({ passed, trials }: Tally): string => `${figure(passed)}/${trials
 
 /** The mechanisms that experiments show for a regression, the main one first. */
 export async function showMechanisms(
-  bench: Bench,
+  context: DiagnosisContext,
   subject: Subject,
   parts: readonly Part[],
   culprit: readonly Part[],
@@ -38,15 +38,15 @@ export async function showMechanisms(
     const evidence = `Reverting ${listed(rules.map(ruleName))}${company} restores the task.`;
     return [{ mechanism: "harness", evidence }];
   }
-  const trigger = await showTrigger(bench, subject, culprit, records);
+  const trigger = await showTrigger(context, subject, culprit, records);
   if (trigger && !trigger.byNewLoad) return [trigger];
-  const osmosis = trigger ? undefined : await showOsmosis(bench, subject, parts, culprit);
+  const osmosis = trigger ? undefined : await showOsmosis(context, subject, parts, culprit);
   if (osmosis) return [osmosis];
   const suspicions = [suspectGrounding(subject), suspectVerification(subject)].filter((found) => found !== undefined);
-  const displaced = await Promise.all(suspicions.map((suspicion) => show(bench, subject, records, suspicion)));
+  const displaced = await Promise.all(suspicions.map((suspicion) => show(context, subject, records, suspicion)));
   const shown = [trigger, ...displaced].filter((found) => found !== undefined);
   if (shown.length > 0) return shown;
-  const loaded = usualLoads(bench, subject).head;
+  const loaded = usualLoads(context, subject).head;
   if (!culprit.some(({ scope, skill = "" }) => scope === "body" && loaded.includes(skill))) return [];
   // An agent may obey the skill over a probe, and what the traces show is then still the author's best clue.
   const clues = suspicions.map(({ observation, remedy }) => `${observation} No recovery was shown when ${remedy}.`);
@@ -55,9 +55,13 @@ export async function showMechanisms(
 }
 
 /** What the traces alone point to, for when no experiment shows a mechanism. */
-export function suggestMechanism(bench: Bench, subject: Subject, parts: readonly Part[]): Shown | undefined {
-  if (bench.changes.length === 0) return { mechanism: "harness", evidence: "Only the harness changed." };
-  const trigger = suspectTrigger(bench, subject);
+export function suggestMechanism(
+  context: DiagnosisContext,
+  subject: Subject,
+  parts: readonly Part[],
+): Shown | undefined {
+  if (context.changes.length === 0) return { mechanism: "harness", evidence: "Only the harness changed." };
+  const trigger = suspectTrigger(context, subject);
   if (!trigger && !loadsChangedBody(subject, parts))
     return { mechanism: "osmosis", evidence: "No changed body is loaded." };
   const suspicion = trigger ?? suspectGrounding(subject) ?? suspectVerification(subject);
@@ -65,7 +69,7 @@ export function suggestMechanism(bench: Bench, subject: Subject, parts: readonly
 }
 
 async function show(
-  bench: Bench,
+  context: DiagnosisContext,
   subject: Subject,
   records: Records,
   suspicion?: Suspicion,
@@ -73,11 +77,11 @@ async function show(
   if (!suspicion) return undefined;
   const probes = suspicion.probes.map((probe, place) => ({ probe, name: `${suspicion.mechanism} ${place}` }));
   for (const { probe, name } of sortBy(probes, ({ name }) => Number(records.leader.get(name) !== "shown"))) {
-    if (await failsAtOnce(bench, subject, probe, records.leader.get(name) === "futile" ? 1 : 2)) {
+    if (await failsAtOnce(context, subject, probe, records.leader.get(name) === "futile" ? 1 : 2)) {
       records.own.set(name, "futile");
       continue;
     }
-    const result = await tryProbe(bench, subject, probe);
+    const result = await tryProbe(context, subject, probe);
     if (!result) continue;
     records.own.set(name, "shown");
     const control = outOf({ ...result, passed: result.neutralPassed });
@@ -89,17 +93,17 @@ async function show(
 
 /** A skill that is wrongly loaded may go on to displace something, so that case leaves room for a second mechanism. */
 async function showTrigger(
-  bench: Bench,
+  context: DiagnosisContext,
   subject: Subject,
   culprit: readonly Part[],
   records: Records,
 ): Promise<(Shown & { byNewLoad: boolean }) | undefined> {
-  const { base, head } = usualLoads(bench, subject);
-  const deleted = base.find((name) => !bench.head.skills.some((skill) => skill.name === name));
+  const { base, head } = usualLoads(context, subject);
+  const deleted = base.find((name) => !context.head.skills.some((skill) => skill.name === name));
   if (deleted && culprit.some(({ skill }) => skill === deleted)) {
     return { mechanism: "trigger", evidence: `Base loads ${deleted}, which is gone.`, byNewLoad: false };
   }
-  const shown = await show(bench, subject, records, suspectTrigger(bench, subject));
+  const shown = await show(context, subject, records, suspectTrigger(context, subject));
   return shown && { ...shown, byNewLoad: base.every((name) => head.includes(name)) };
 }
 
@@ -110,28 +114,28 @@ function loadsChangedBody({ telling }: Subject, parts: readonly Part[]): boolean
 
 /** Shows that head's descriptions with base's bodies have head's effect, for a gain as for a regression. */
 export async function showOsmosis(
-  bench: Bench,
+  context: DiagnosisContext,
   subject: Subject,
   parts: readonly Part[],
   culprit: readonly Part[] = [],
 ): Promise<Shown | undefined> {
-  if (bench.changes.length === 0) return undefined;
+  if (context.changes.length === 0) return undefined;
   const loads = loadsChangedBody(subject, parts);
   if (loads && (culprit.length === 0 || culprit.some(({ scope }) => scope === "body"))) return undefined;
   const reverted = revert(
-    bench.head,
+    context.head,
     parts.filter(({ scope }) => scope !== "listing"),
   );
   // An added skill has no body on base, so it gets the neutral one.
   const added = assembleLibrary(
     new Map(
       [...reverted.files].filter(([path]) =>
-        bench.changes.some(({ kind, head }) => kind === "added" && head.path === path),
+        context.changes.some(({ kind, head }) => kind === "added" && head.path === path),
       ),
     ),
   );
   const result = await resembles(
-    bench,
+    context,
     subject,
     assembleLibrary(new Map([...reverted.files, ...descriptionsOnly(added).files])),
   );

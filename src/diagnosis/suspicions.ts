@@ -1,8 +1,8 @@
 import type { Probe, Trace } from "../agents/agent.ts";
-import { labelFailure } from "../agents/failures.ts";
+import { labelFailure } from "../agents/failure-labels.ts";
 import { mean, unique } from "../lists.ts";
 import { clipped, listed } from "../words.ts";
-import type { Bench, Subject } from "./experiment.ts";
+import type { DiagnosisContext, Subject } from "./experiment.ts";
 
 /** A mechanism that the traces point to, with the probes that would show it. */
 export interface Suspicion {
@@ -28,7 +28,7 @@ const bothForms = (request: string): Probe[] => [
 ];
 
 /** The skills that each side usually loads, by their names on head. */
-export function usualLoads({ changes }: Bench, { telling }: Subject): { base: string[]; head: string[] } {
+export function usualLoads({ changes }: DiagnosisContext, { telling }: Subject): { base: string[]; head: string[] } {
   const nameOnHead = (name: string): string => changes.find(({ base }) => base?.name === name)?.head?.name ?? name;
   return {
     base: usual(telling.map(({ base }) => base.loaded.map(nameOnHead))),
@@ -36,12 +36,12 @@ export function usualLoads({ changes }: Bench, { telling }: Subject): { base: st
   };
 }
 
-export function suspectTrigger(bench: Bench, subject: Subject): Suspicion | undefined {
-  const { base, head } = usualLoads(bench, subject);
+export function suspectTrigger(context: DiagnosisContext, subject: Subject): Suspicion | undefined {
+  const { base, head } = usualLoads(context, subject);
   const { skill } = subject.finding.task;
   const lost = without(base, head);
   // Loading the task's own skill is no wrong turn, and against no skills any load would be a difference.
-  const extra = skill || bench.base.skills.length > 0 ? without(head, [...base, skill ?? ""]) : [];
+  const extra = skill || context.base.skills.length > 0 ? without(head, [...base, skill ?? ""]) : [];
   if (lost.length + extra.length === 0) return undefined;
   const requests = [
     ...lost.map((name) => `Load the skill "${name}" first.`),

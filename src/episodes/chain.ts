@@ -1,4 +1,4 @@
-import type { Assignment, Trace } from "../agents/agent.ts";
+import type { AgentRequest, Trace } from "../agents/agent.ts";
 import { firstTurn } from "../agents/built-in/prompt.ts";
 import type { PlayedTask, Relay, TurnResult } from "../agents/dialogue.ts";
 import type { Files } from "../files.ts";
@@ -9,7 +9,7 @@ import { readsOnlyAnswer } from "../tasks/graders/index.ts";
 import { judge } from "../tasks/graders/judge.ts";
 import type { Check, Task } from "../tasks/task.ts";
 import type { GradedEpisode } from "./episode.ts";
-import { failAll, gradeAttempt, gradedEpisode, readied, type Stage } from "./play.ts";
+import { type EpisodeContext, failAll, gradeAttempt, gradedEpisode, readied } from "./play.ts";
 import { splitTrace } from "./split-trace.ts";
 import { addFiles, filesIn } from "./workspaces.ts";
 
@@ -19,7 +19,7 @@ const turnOf = ({ prompt, files }: Task): string => firstTurn(prompt, [...files.
  * The agent is given the first step as it would be given that task alone, and a later step's files come only with its
  * turn. So nothing of what follows can reach a step's requests, and the tape replays it whatever comes next.
  */
-export async function playChain(stage: Stage, assignment: Assignment<Task>): Promise<GradedEpisode> {
+export async function playChain(stage: EpisodeContext, assignment: AgentRequest<Task>): Promise<GradedEpisode> {
   const { agent } = stage;
   const { task: chain, library } = assignment;
   const { sandbox } = agent;

@@ -1,7 +1,8 @@
 import type { Trace } from "../agents/agent.ts";
+import { type Failure, labelFailure } from "../agents/failure-labels.ts";
 import type { Finding } from "../gate/measure.ts";
-import type { Failed, Scored } from "../gate/series.ts";
-import type { Task } from "../tasks/task.ts";
+import { type Failed, isScored, type Scored } from "../gate/series.ts";
+import { counts, type Task } from "../tasks/task.ts";
 
 export interface GradedEpisode extends Scored {
   trace: Trace;
@@ -16,3 +17,16 @@ export type Episode = GradedEpisode | Failed;
 export type TaskFinding = Finding<Task, GradedEpisode>;
 
 export const episodesOf = ({ pairs }: TaskFinding): GradedEpisode[] => pairs.flatMap(({ base, head }) => [base, head]);
+
+/** Undefined for an episode that passed every check that counts, and for one that was not measured. */
+export function failureOf(task: Task, episode: Episode): Failure | undefined {
+  if (!isScored(episode)) return undefined;
+  const failed = task.checks.find((check, index) => counts(check) && (episode.scores[index] ?? 0) < 1);
+  if (!failed) return undefined;
+  // In a chain, it is the step with the first failed check that is labelled.
+  const step = failed.step ?? 0;
+  return labelFailure(episode.parts?.[step] ?? episode.trace, [...(task.steps?.[step] ?? task).files.keys()]);
+}
+
+/** Equal for failures that one rule might mend. */
+export const patternName = ({ pattern, call }: Failure): string => (call ? `${pattern} (${call.tool})` : pattern);

@@ -1,4 +1,4 @@
-import type { Agent, Assignment, Trace } from "../agents/agent.ts";
+import type { Agent, AgentRequest, Trace } from "../agents/agent.ts";
 import type { Sandbox } from "../agents/sandbox/sandbox.ts";
 import { setUp } from "../agents/sandbox/script.ts";
 import { Unmeasured } from "../errors.ts";
@@ -10,7 +10,7 @@ import type { Check, Task } from "../tasks/task.ts";
 import type { GradedEpisode } from "./episode.ts";
 
 /** What one episode is played and graded with. */
-export interface Stage {
+export interface EpisodeContext {
   agent: Agent;
   judge: Model;
 }
@@ -22,7 +22,10 @@ export async function readied(sandbox: Sandbox, task: Task): Promise<Task> {
   return setUp(sandbox, task);
 }
 
-export async function playTask({ agent, judge }: Stage, assignment: Assignment<Task>): Promise<GradedEpisode> {
+export async function playTask(
+  { agent, judge }: EpisodeContext,
+  assignment: AgentRequest<Task>,
+): Promise<GradedEpisode> {
   const { sandbox } = agent;
   const task = await readied(sandbox, assignment.task);
   const { trace, files } = await agent.run({ ...assignment, task });

@@ -1,8 +1,8 @@
 import { mcnemar } from "./mcnemar.ts";
-import { type Inquiry, retry } from "./retry.ts";
+import { retry, type TaskTrials } from "./retry.ts";
 import { type Entry, type GateTask, LEAST_PAIRS, type MeasureOptions, screen } from "./screen.ts";
-import type { Pair, Scored, Stoppage } from "./series.ts";
-import { type Claim, type Field, flippedFirst, standingOf } from "./task-test.ts";
+import type { Pair, Scored, StopReason } from "./series.ts";
+import { type Claim, type ErrorBudget, flippedFirst, standingOf } from "./task-test.ts";
 import { rowOf, type Total, totalOf } from "./total-test.ts";
 
 /** How unlikely it must be that both sides lose trials alike. */
@@ -18,7 +18,7 @@ export interface Finding<Task extends GateTask = GateTask, T extends Scored = Sc
   reached: boolean;
   /** The checks that decide a regression or a gain. */
   confirmed: readonly Claim[];
-  stoppage?: Stoppage;
+  stopReason?: StopReason;
 }
 
 export interface Measurement<Task extends GateTask = GateTask, T extends Scored = Scored> {
@@ -44,13 +44,13 @@ export async function measure<Task extends GateTask, T extends Scored>(
     const rows = remaining.map(({ series, weights }) => rowOf(series.pairs.slice(0, complete), weights));
     const total = totalOf(rows, { netLoss: netOf(findings) < Math.min(0, options.threshold ?? 0) });
     if (!total.inDoubt) return { findings, total, interruption: lopsidedLosses(remaining) };
-    const halted = remaining.find(({ series }) => series.stoppage)?.series.stoppage;
+    const halted = remaining.find(({ series }) => series.stopReason)?.series.stopReason;
     if (halted) return { findings, total, interruption: halted.failure };
   }
 }
 
 /** Lost trials are passed over, which would hide a change that makes episodes hang or break. */
-function lopsidedLosses(entries: readonly Inquiry[]): string | undefined {
+function lopsidedLosses(entries: readonly TaskTrials[]): string | undefined {
   const lost = entries.flatMap(({ series }) => series.lostOnOneSide);
   const onHead = lost.filter(({ side }) => side === "head");
   const onBase = lost.length - onHead.length;
@@ -70,8 +70,8 @@ const hasPassed = ({ scores }: Scored, checks: GateTask["checks"]): boolean =>
   checks.every(({ weight }, check) => weight === 0 || scores[check] === 1);
 
 function findingOf<Task extends GateTask, T extends Scored>(
-  { task, series: { pairs, stoppage }, claims, dismissedAt, reached }: Entry<Task, T>,
-  field: Field,
+  { task, series: { pairs, stopReason }, claims, dismissedAt, reached }: Entry<Task, T>,
+  field: ErrorBudget,
   least: number,
 ): Finding<Task, T> {
   const standing = standingOf(pairs, claims, field);
@@ -81,8 +81,8 @@ function findingOf<Task extends GateTask, T extends Scored>(
   if (direction === "lost") return found("regression");
   // A halt during a further pass takes nothing from a task that was already settled.
   const inDoubt = standing.open.length > 0 && dismissedAt !== pairs.length;
-  const cutShort = stoppage?.persistence !== "halted" || inDoubt || pairs.length < (reached ? least : 1);
-  if (stoppage && cutShort) return { ...found("unmeasured"), confirmed: [], stoppage };
+  const cutShort = stopReason?.persistence !== "halted" || inDoubt || pairs.length < (reached ? least : 1);
+  if (stopReason && cutShort) return { ...found("unmeasured"), confirmed: [], stopReason };
   if (direction === "won") return found("gain");
   if (claims.some((claim) => pairs.some((pair) => flippedFirst([pair], claim)))) return found("flaky");
   const passed = pairs.filter(({ base }) => hasPassed(base, task.checks)).length;

@@ -1,8 +1,8 @@
 import { isScored, type Scored, type Series } from "./series.ts";
-import { type Claim, contrastsOf, earnsRetry, type Field, pairsNeeded, standingOf } from "./task-test.ts";
+import { type Claim, contrastsOf, type ErrorBudget, earnsRetry, pairsNeeded, standingOf } from "./task-test.ts";
 
 /** One task's trials, and what might be claimed from them. */
-export interface Inquiry<T extends Scored = Scored> {
+export interface TaskTrials<T extends Scored = Scored> {
   series: Series<T>;
   claims: Claim[];
   /** How many pairs there were when half of the next one dismissed the open claims. */
@@ -10,9 +10,9 @@ export interface Inquiry<T extends Scored = Scored> {
 }
 
 /** Asks at once for the pairs that it will need anyway. Steps also grow with the series, so that a long doubt ends sooner. */
-export async function retry(inquiry: Inquiry, field: Field): Promise<void> {
+export async function retry(inquiry: TaskTrials, field: ErrorBudget): Promise<void> {
   const { series, claims } = inquiry;
-  while (!series.stoppage && inquiry.dismissedAt !== series.pairs.length) {
+  while (!series.stopReason && inquiry.dismissedAt !== series.pairs.length) {
     const { length } = series.pairs;
     const { open } = standingOf(series.pairs, claims, field);
     if (open.length === 0) return;
@@ -23,7 +23,7 @@ export async function retry(inquiry: Inquiry, field: Field): Promise<void> {
 }
 
 /** Where a pass on the side thought to be worse would end the doubt whatever the other side did, that side goes first. */
-async function isDismissedByOneSide({ series, claims }: Inquiry, open: readonly Claim[]): Promise<boolean> {
+async function isDismissedByOneSide({ series, claims }: TaskTrials, open: readonly Claim[]): Promise<boolean> {
   const survives = (claim: Claim, score: number): boolean =>
     earnsRetry([...contrastsOf(series.pairs, claim), [1, score]], claims);
   const direction = open[0]?.direction;

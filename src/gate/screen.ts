@@ -1,6 +1,6 @@
-import { type Inquiry, retry } from "./retry.ts";
+import { retry, type TaskTrials } from "./retry.ts";
 import { type Failed, type Pair, type Scored, Series, type Side } from "./series.ts";
-import { claimsAbout, type Field, fieldOf, SMALLEST_FIELD } from "./task-test.ts";
+import { claimsAbout, type ErrorBudget, fieldOf, SMALLEST_FIELD } from "./task-test.ts";
 
 /** Fewer pairs than this show little, so a change that reaches few tasks has them repeated. */
 export const LEAST_PAIRS = 20;
@@ -23,7 +23,7 @@ export interface MeasureOptions<Task extends GateTask, T extends Scored> {
   threshold?: number;
 }
 
-export interface Entry<Task, T extends Scored> extends Inquiry<T> {
+export interface Entry<Task, T extends Scored> extends TaskTrials<T> {
   task: Task;
   weights: number[];
   reached: boolean;
@@ -36,7 +36,7 @@ export interface Entry<Task, T extends Scored> extends Inquiry<T> {
 export async function screen<Task extends GateTask, T extends Scored>(
   options: MeasureOptions<Task, T>,
   countReached: (reached: readonly Task[]) => number = ({ length }) => length,
-): Promise<{ entries: Entry<Task, T>[]; least: number; field: Field }> {
+): Promise<{ entries: Entry<Task, T>[]; least: number; field: ErrorBudget }> {
   const entries = options.tasks.map((task): Entry<Task, T> => {
     const weights = task.checks.map((check) => check.weight);
     const series = new Series((side, trial) => options.run(task, side, trial), options.firstFreshTrial);

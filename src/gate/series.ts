@@ -23,7 +23,7 @@ export interface Pair<T extends Scored = Scored> {
   head: T;
 }
 
-export interface Stoppage extends Failed {
+export interface StopReason extends Failed {
   /** Base cannot measure the task either, and never will, so it is no fault of the change. */
   excused: boolean;
 }
@@ -35,7 +35,7 @@ export class Series<T extends Scored = Scored> {
   readonly pairs: Pair<T>[] = [];
   readonly lostOnOneSide: (Failed & { side: Side })[] = [];
   /** Why no more pairs can be had. */
-  stoppage?: Stoppage;
+  stopReason?: StopReason;
   readonly #run: (side: Side, trial: number) => Promise<T | Failed>;
   readonly #firstFreshTrial: number;
   readonly #episodes: Record<Side, Map<number, Promise<T | Failed>>> = { base: new Map(), head: new Map() };
@@ -49,7 +49,7 @@ export class Series<T extends Scored = Scored> {
   }
 
   async extendTo(length: number): Promise<void> {
-    while (this.pairs.length < length && !this.stoppage) {
+    while (this.pairs.length < length && !this.stopReason) {
       const trials = range(length - this.pairs.length).map(() => this.#trial(this.#asked++));
       const results = await Promise.all(
         trials.map((trial) => Promise.all([this.#episode("base", trial), this.#episode("head", trial)])),
@@ -60,7 +60,7 @@ export class Series<T extends Scored = Scored> {
 
   /** Runs the episodes that `extendTo(length)` will take, and counts none of them yet. */
   async runAhead(length: number): Promise<void> {
-    const trials = range(this.stoppage ? 0 : length).map((index) => this.#trial(index));
+    const trials = range(this.stopReason ? 0 : length).map((index) => this.#trial(index));
     await Promise.all(trials.flatMap((trial) => [this.#episode("base", trial), this.#episode("head", trial)]));
   }
 
@@ -89,13 +89,13 @@ export class Series<T extends Scored = Scored> {
     const failures = [base, head].filter((episode): episode is Failed => !isScored(episode));
     const halt = failures.find(({ persistence }) => persistence === "halted");
     if (halt) {
-      this.stoppage ??= { ...halt, excused: false };
+      this.stopReason ??= { ...halt, excused: false };
       return;
     }
     const failure = failures[0] as Failed;
     if (failures.length === 1) this.lostOnOneSide.push({ ...failure, side: isScored(base) ? "head" : "base" });
     if (this.#lostInARow.push(base) < MOST_LOST_IN_A_ROW) return;
     const neverOnBase = this.#lostInARow.every((episode) => !isScored(episode) && episode.persistence === "lasting");
-    this.stoppage ??= { ...failure, excused: neverOnBase && this.pairs.length === 0 };
+    this.stopReason ??= { ...failure, excused: neverOnBase && this.pairs.length === 0 };
   }
 }

@@ -35,12 +35,12 @@ export const flippedFirst = (pairs: readonly Pair[], claim: Claim): boolean =>
   contrastsOf(pairs.slice(0, 1), claim).some(([better, worse]) => better > worse);
 
 /** How many claims share the error rate: for each direction those that flipped first, and all checks. */
-export interface Field {
+export interface ErrorBudget {
   flipped: Record<Direction, number>;
   checks: number;
 }
 
-export function fieldOf(reached: readonly { pairs: readonly Pair[]; claims: readonly Claim[] }[]): Field {
+export function fieldOf(reached: readonly { pairs: readonly Pair[]; claims: readonly Claim[] }[]): ErrorBudget {
   const flipped = reached.flatMap(({ pairs, claims }) => claims.filter((claim) => flippedFirst(pairs, claim)));
   const count = (direction: Direction): number => flipped.filter((claim) => claim.direction === direction).length;
   return {
@@ -50,16 +50,16 @@ export function fieldOf(reached: readonly { pairs: readonly Pair[]; claims: read
 }
 
 /** No bar is lower than this field's, so retries towards it can start before the real field is known. */
-export const SMALLEST_FIELD: Field = { flipped: { lost: 1, won: 1 }, checks: 1 };
+export const SMALLEST_FIELD: ErrorBudget = { flipped: { lost: 1, won: 1 }, checks: 1 };
 
-function barFor(pairs: readonly Pair[], claim: Claim, { flipped, checks }: Field): number {
+function barFor(pairs: readonly Pair[], claim: Claim, { flipped, checks }: ErrorBudget): number {
   const share = flippedFirst(pairs, claim)
     ? FLIPPED_SHARE / flipped[claim.direction]
     : (1 - FLIPPED_SHARE) / Math.max(1, checks);
   return 1 / (share * TASK_ERROR_RATE);
 }
 
-export interface Standing {
+export interface ClaimStatus {
   /** Losses come first. */
   confirmed: Claim[];
   /** Claims that another trial could confirm, and so change the task's outcome. */
@@ -67,7 +67,7 @@ export interface Standing {
 }
 
 /** The first pair chose what to retry, and may be an old recording, so it is never evidence. */
-export function standingOf(pairs: readonly Pair[], claims: readonly Claim[], field: Field): Standing {
+export function standingOf(pairs: readonly Pair[], claims: readonly Claim[], field: ErrorBudget): ClaimStatus {
   const confirmed = claims.filter(
     (claim) => evidence(contrastsOf(pairs.slice(1), claim)) >= barFor(pairs, claim, field),
   );
@@ -83,7 +83,12 @@ export const earnsRetry = (contrasts: readonly Contrast[], claims: readonly Clai
   plausibility(contrasts) > WORTH_A_RETRY * Math.min(MOST_SHARES, claims.length / 2);
 
 /** How many more pairs an open claim needs, whether they all flip again or all come out alike. It at most doubles them. */
-export function pairsNeeded(pairs: readonly Pair[], claim: Claim, claims: readonly Claim[], field: Field): number {
+export function pairsNeeded(
+  pairs: readonly Pair[],
+  claim: Claim,
+  claims: readonly Claim[],
+  field: ErrorBudget,
+): number {
   const known = contrastsOf(pairs, claim);
   const after = (count: number, next: Contrast): Contrast[] => [...known, ...Array(count).fill(next)];
   const isOpenAfter = (count: number): boolean =>

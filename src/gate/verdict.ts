@@ -18,9 +18,9 @@ export interface Decision {
 
 /** The rules that block, if each unmeasured task that holds the verdict had the outcome `assumed`. */
 function breaches(findings: readonly Finding[], rules: Rules, assumed: Outcome): Ground[] {
-  const tasks = findings.map(({ task, outcome, stoppage }) => ({
+  const tasks = findings.map(({ task, outcome, stopReason }) => ({
     critical: task.critical,
-    outcome: stoppage && (task.critical || !stoppage.excused) ? assumed : outcome,
+    outcome: stopReason && (task.critical || !stopReason.excused) ? assumed : outcome,
   }));
   const regressions = tasks.filter(({ outcome }) => outcome === "regression");
   const grounds: Ground[] = [];

@@ -7,7 +7,7 @@ import { git, resolveCommit, settingOf } from "./command.ts";
 import { entryOnDisk, fromDisk, type Kind, readFromDisk, sizeOnDisk } from "./disk.ts";
 import { readObjects, sizesOf } from "./objects.ts";
 
-export interface Entry {
+export interface TreeEntry {
   kind: Kind;
   /** Absent for a file that differs from git's index. */
   object?: string;
@@ -20,7 +20,7 @@ export interface Revision {
   /** Absent for the working tree. */
   commit?: string;
   /** In order of their paths. */
-  entries: ReadonlyMap<string, Entry>;
+  entries: ReadonlyMap<string, TreeEntry>;
   /** Each one's commit by its path. Their files are in other repositories, and are not among the entries. */
   submodules?: ReadonlyMap<string, string | undefined>;
   /** Leaves out paths that do not exist. A link's content is its target. */
@@ -50,7 +50,7 @@ export async function openWorkingTree(root: string, cache: ObjectCache = new Map
     settingOf(root, "core.fileMode"),
     settingOf(root, "core.autocrlf"),
   ]);
-  const asCommitted = (path: string, { kind }: Entry): Entry => {
+  const asCommitted = (path: string, { kind }: TreeEntry): TreeEntry => {
     if (kind === "link") return { kind };
     const staged = entries.get(path)?.kind === "executable" ? "executable" : "file";
     return {
@@ -74,7 +74,7 @@ export async function openWorkingTree(root: string, cache: ObjectCache = new Map
 
 /** A folder that need not be in any repository. */
 export function openFolder(root: string): Revision {
-  const entriesIn = (folder: string): [string, Entry][] =>
+  const entriesIn = (folder: string): [string, TreeEntry][] =>
     fromDisk(join(root, folder), (path) => readdirSync(path, { withFileTypes: true })).flatMap((child) => {
       const path = folder + child.name;
       if (child.name === ".git" || child.name === "node_modules") return [];
@@ -112,8 +112,8 @@ const records = (output: Buffer): string[] => output.toString().split("\0").slic
 function parseEntries(
   output: Buffer,
   objectField: number,
-): { entries: Map<string, Entry> } & Pick<Revision, "submodules"> {
-  const entries = new Map<string, Entry>();
+): { entries: Map<string, TreeEntry> } & Pick<Revision, "submodules"> {
+  const entries = new Map<string, TreeEntry>();
   const submodules = new Map<string, string | undefined>();
   for (const record of records(output)) {
     const tab = record.indexOf("\t");
@@ -125,7 +125,7 @@ function parseEntries(
   return { entries, submodules };
 }
 
-function revisionOf(root: string, unordered: Iterable<[string, Entry]>, cache: ObjectCache): Revision {
+function revisionOf(root: string, unordered: Iterable<[string, TreeEntry]>, cache: ObjectCache): Revision {
   const entries = new Map(sortBy(unordered, ([path]) => path));
   async function read(paths: Iterable<string>, checkSize?: SizeCheck): Promise<Files> {
     const wanted = [...paths].flatMap((path) => {

@@ -2,7 +2,7 @@ import { gitText } from "../git/command.ts";
 import type { Report } from "../report/schema.ts";
 import { NoTasksError } from "../tasks/read.ts";
 import { listed } from "../words.ts";
-import type { Entry } from "./badges/history.ts";
+import type { HistoryEntry } from "./badges/history.ts";
 import { repositoryWith } from "./commits.ts";
 import { evaluate, type Outcome } from "./evaluate.ts";
 import { type Nothing, nothing } from "./events.ts";
@@ -42,7 +42,7 @@ export async function auditBranch(job: Job, target: BranchTarget, badgeBranch?: 
 /** A library may begin with no tasks, and only a pull request that changes it needs some. */
 export const forWantOfTasks = ({ message }: NoTasksError): Nothing => nothing(`Nothing was measured. ${message}`);
 
-async function entryOf(job: Job, { commit }: BranchTarget, report: Report): Promise<Entry> {
+async function entryOf(job: Job, { commit }: BranchTarget, report: Report): Promise<HistoryEntry> {
   const root = await repositoryWith(job, [commit]);
   const seconds = Number(await gitText(root, ["show", "--no-patch", "--format=%ct", commit]));
   const [committed, measured] = [new Date(seconds * 1000).toISOString(), new Date(job.started).toISOString()];

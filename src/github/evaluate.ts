@@ -1,7 +1,7 @@
-import type { Progress } from "../episodes/lab.ts";
+import { inconclusive } from "../compare/assemble.ts";
+import { type Comparison, needsEpisodes } from "../compare/comparison.ts";
+import type { Progress } from "../episodes/runner.ts";
 import { InputError, MissingKeyError, messageOf } from "../errors.ts";
-import { inconclusive } from "../pipeline/assemble.ts";
-import { type Comparison, needsEpisodes } from "../pipeline/comparison.ts";
 import { renderComment } from "../report/comment.ts";
 import { codeBlock } from "../report/markdown.ts";
 import type { Report } from "../report/schema.ts";
@@ -11,7 +11,7 @@ import { usage } from "./commands.ts";
 import type { Job, PullTarget, Target } from "./job.ts";
 import { prepare } from "./prepare.ts";
 import { FAILED, type Result, resultOf } from "./result.ts";
-import type { Standing } from "./status.ts";
+import type { CommitStatus } from "./status.ts";
 
 export interface Evaluation {
   result: Result;
@@ -24,7 +24,7 @@ export interface Evaluation {
 
 /** How a run ended, once it is published. */
 export interface Outcome extends Evaluation {
-  standing: Standing;
+  standing: CommitStatus;
   /** One that covers the result. */
   acceptance?: Acceptance;
 }

@@ -1,6 +1,6 @@
-import type { Progress } from "../episodes/lab.ts";
+import type { Comparison } from "../compare/comparison.ts";
+import type { Progress } from "../episodes/runner.ts";
 import { InputError, messageOf } from "../errors.ts";
-import type { Comparison } from "../pipeline/comparison.ts";
 import type { Report } from "../report/schema.ts";
 import type { GitHub, PullRequest } from "./api.ts";
 import type { Gate } from "./gate.ts";
@@ -55,13 +55,13 @@ export interface Job {
   keep(target: Target, report: Report): Promise<string | undefined>;
 }
 
-interface Errand {
+interface Operation {
   what: string;
   /** The permission that it takes. */
   needs?: string;
 }
 
-export function refusalOf({ what, needs }: Errand, cause: unknown): InputError {
+export function refusalOf({ what, needs }: Operation, cause: unknown): InputError {
   const denied = needs && /not accessible/i.test(messageOf(cause));
   const hint = denied ? ` The token needs "${needs}", and a fork's own run can only read.` : "";
   return new InputError(`Could not ${what} (${messageOf(cause)}).${hint}`, { cause });
@@ -70,13 +70,13 @@ export function refusalOf({ what, needs }: Errand, cause: unknown): InputError {
 /** For what the verdict does not depend on: a failure is a warning. */
 export async function attempt<T>(
   job: Pick<Job, "warn">,
-  errand: Errand,
+  operation: Operation,
   work: () => Promise<T>,
 ): Promise<T | undefined> {
   try {
     return await work();
   } catch (error) {
-    job.warn(refusalOf(errand, error).message);
+    job.warn(refusalOf(operation, error).message);
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { Progress } from "../episodes/lab.ts";
+import type { Progress } from "../episodes/runner.ts";
 import { code, text } from "../report/markdown.ts";
 import { shortRevision } from "../report/summary.ts";
 import { figure } from "../words.ts";

@@ -1,10 +1,10 @@
+import { auditComparison } from "../commands/audit/comparison.ts";
+import { checkComparison } from "../commands/check/comparison.ts";
+import type { Comparison } from "../compare/comparison.ts";
+import { projectWith } from "../compare/project.ts";
 import { readConfig } from "../config/read.ts";
 import { InputError } from "../errors.ts";
 import { openCommit } from "../git/revision.ts";
-import { prepareAudit } from "../pipeline/audit.ts";
-import type { Comparison } from "../pipeline/comparison.ts";
-import { prepareCheck } from "../pipeline/prepare.ts";
-import { projectWith } from "../pipeline/project.ts";
 import { NoTasksError } from "../tasks/read.ts";
 import { repositoryWith } from "./commits.ts";
 import type { Job, Target } from "./job.ts";
@@ -14,20 +14,20 @@ export async function prepare(job: Job, target: Target): Promise<Comparison> {
   const { configFile } = job.gate;
   if (target.kind === "branch") {
     const root = await repositoryWith(job, [target.commit]);
-    const audit = await prepareAudit({ root, revision: target.commit, configFile });
+    const audit = await auditComparison({ root, revision: target.commit, configFile });
     if (audit.tasks.length > 0) return audit;
     throw new NoTasksError("The tasks only ask which skill is loaded, so they cannot be run with no skills.");
   }
   if (target.kind === "queue") {
     const { base, head } = target;
-    return prepareCheck({ root: await repositoryWith(job, [base, head]), base, head, configFile, isOnBase: true });
+    return checkComparison({ root: await repositoryWith(job, [base, head]), base, head, configFile, isOnBase: true });
   }
   const { base, head, fork } = target.pull;
   // The event's own base commit can be old, and the rules must be today's.
   const { tip, depth } = await job.github.distance(base, head);
   const root = await repositoryWith(job, [tip, head], depth);
   if (fork) await refuseForksRules(root, tip, configFile);
-  return prepareCheck({ root, base: tip, head, configFile });
+  return checkComparison({ root, base: tip, head, configFile });
 }
 
 /** Where base has no usable config, head's would be used, and would choose the agent, the model and the budget. */

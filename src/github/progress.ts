@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Progress } from "../episodes/lab.ts";
+import type { Progress } from "../episodes/runner.ts";
 
 /** Each update costs three of the token's 1,000 requests an hour, so they come ever more slowly. */
 const SLOWING = 1.5;

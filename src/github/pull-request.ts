@@ -1,4 +1,4 @@
-import type { Progress } from "../episodes/lab.ts";
+import type { Progress } from "../episodes/runner.ts";
 import { annotationsOf } from "./annotations.ts";
 import { type Evaluation, evaluate, type Outcome } from "./evaluate.ts";
 import { attempt, type Job, type PullTarget } from "./job.ts";

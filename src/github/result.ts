@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { type Comparison, changesHarness } from "../compare/comparison.ts";
 import { digest } from "../digest.ts";
 import { idOf } from "../library/library.ts";
-import { type Comparison, changesHarness } from "../pipeline/comparison.ts";
 import type { Report } from "../report/schema.ts";
 import { headline } from "../report/summary.ts";
 import { clipped } from "../words.ts";

@@ -1,7 +1,7 @@
 import { prepareRunnerSandbox } from "../agents/sandbox/system/runner.ts";
-import { compare } from "../pipeline/compare.ts";
-import { needsEpisodes } from "../pipeline/comparison.ts";
-import { compareJoined, recordShare, type Shard } from "../pipeline/shard.ts";
+import { compare } from "../compare/compare.ts";
+import { needsEpisodes } from "../compare/comparison.ts";
+import { compareJoined, recordShare, type Shard } from "../compare/shards.ts";
 import { writeReport } from "../report/write.ts";
 import { NoTasksError } from "../tasks/read.ts";
 import { counted } from "../words.ts";

@@ -24,7 +24,7 @@ const manifestSchema = entrySchema.extend({
   metadata: z.object({ pluginRoot: z.string() }).catch({ pluginRoot: "." }),
 });
 
-type Entry = z.output<typeof entrySchema> & { folder: string; fromMarketplace: boolean; file: string };
+type PluginEntry = z.output<typeof entrySchema> & { folder: string; fromMarketplace: boolean; file: string };
 
 export interface Manifests {
   /** Those that hold one of the library's skills. */
@@ -43,7 +43,7 @@ export async function readManifests(revision: Revision, skillFolders: ReadonlySe
   });
   const files = await revision.read(found.map(({ path }) => path));
   const manifests: Manifests = { plugins: [], reduced: new Map(), unreadable: [] };
-  const entries = found.flatMap(({ path: file, folder, kind }): Entry[] => {
+  const entries = found.flatMap(({ path: file, folder, kind }): PluginEntry[] => {
     const manifest = parseManifest(files.get(file) as StoredFile);
     if (!manifest) manifests.unreadable.push(file);
     if (kind === "plugin") {
@@ -75,7 +75,7 @@ function parseManifest(file: StoredFile): z.output<typeof manifestSchema> | unde
 }
 
 /** A folder is one plugin, however many agents it has manifests for, unless a marketplace deals its skills out to several. */
-function pluginsIn(folder: string, entries: readonly Entry[], skillFolders: ReadonlySet<string>): Plugin[] {
+function pluginsIn(folder: string, entries: readonly PluginEntry[], skillFolders: ReadonlySet<string>): Plugin[] {
   const inside = (names: string[]): string[] =>
     unique(names.map((name) => joined(folder, name))).filter((path) => !leavesRepository(path));
   const named = entries.flatMap((entry) => WORKING_FIELDS.flatMap((field) => paths.parse(entry[field])));

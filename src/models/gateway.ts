@@ -1,10 +1,10 @@
 import { digestBytes } from "../digest.ts";
 import { Unmeasured } from "../errors.ts";
 import { type Budget, billedUsage, type Price } from "./budget.ts";
-import { Line, OutOfContext } from "./line.ts";
 import { type Billed, estimateTokens, type Model, NO_USAGE, type Reply, type Usage } from "./model.ts";
 import { type Endpoint, endpointOf } from "./providers/index.ts";
 import type { Environment, Send } from "./providers/provider.ts";
+import { ModelQueue, OutOfContext } from "./queue.ts";
 import type { Tape } from "./tape.ts";
 
 /** The part of the config that model calls depend on. */
@@ -43,7 +43,7 @@ export class Gateway {
   readonly #config: ModelConfig;
   readonly #env: Environment;
   readonly #tape: Tape;
-  readonly #lines = new Map<string, Line>();
+  readonly #lines = new Map<string, ModelQueue>();
   readonly #senders = new Map<string, Promise<Send>>();
   readonly #pending = new Map<string, Promise<Billed>>();
   /** Kept off the tape: asking again is free, and the server may have a larger context by then. */
@@ -118,7 +118,7 @@ export class Gateway {
 
   async #ask<T extends Billed>({ budget, priority }: Caller, exchange: Exchange<T>, expected: Usage): Promise<T> {
     const { name } = exchange;
-    const line = this.#lines.get(name) ?? new Line(name, endpointOf(name, this.#env), this.#config.concurrency);
+    const line = this.#lines.get(name) ?? new ModelQueue(name, endpointOf(name, this.#env), this.#config.concurrency);
     this.#lines.set(name, line);
     const price = this.#config.prices[name];
     return line.send((signal) => budget.pay(expected, price, () => exchange.send(line.endpoint, signal)), priority);

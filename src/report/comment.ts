@@ -1,5 +1,5 @@
 import { counted, listed } from "../words.ts";
-import { FAILURES_TITLE, labelRows } from "./failures.ts";
+import { FAILURES_TITLE, labelRows } from "./failure-tables.ts";
 import { bullets, code, codeBlock, folded, table, text } from "./markdown.ts";
 import type { Fix, Report, TaskReport } from "./schema.ts";
 import * as summary from "./summary.ts";

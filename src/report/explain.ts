@@ -2,7 +2,7 @@ import MiniSearch from "minisearch";
 import { InputError } from "../errors.ts";
 import { unique } from "../lists.ts";
 import { clipped, counted, listed } from "../words.ts";
-import { failureLines } from "./failures.ts";
+import { failureLines } from "./failure-tables.ts";
 import { columns, firstLines, indented, inert, noPaint, type Paint } from "./plain.ts";
 import type { Cause, EpisodeReport, Report, StepReport, TaskReport } from "./schema.ts";
 import { costLine, fixLine, mechanismsOf, placesOf } from "./summary.ts";

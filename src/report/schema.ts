@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { LABELS } from "../agents/failures.ts";
+import { LABELS } from "../agents/failure-labels.ts";
 import { OUTCOMES } from "../gate/measure.ts";
 import { GROUNDS } from "../gate/verdict.ts";
 import { LAYERS } from "../harness/schema.ts";

@@ -1,5 +1,5 @@
 import { listed } from "../words.ts";
-import { interfaceAdvice, labelRows, patternRows } from "./failures.ts";
+import { interfaceAdvice, labelRows, patternRows } from "./failure-tables.ts";
 import { columns, firstLines, indented, inert, noPaint, type Paint } from "./plain.ts";
 import type { Cause, Report } from "./schema.ts";
 import * as summary from "./summary.ts";

@@ -1,4 +1,4 @@
-import type { Brief } from "../agents/brief.ts";
+import type { TaskInput } from "../agents/agent.ts";
 import { digest } from "../digest.ts";
 import { type Files, fileDigest } from "../files.ts";
 import type { Place } from "../input/text.ts";
@@ -21,7 +21,7 @@ export interface Check {
   step?: number;
 }
 
-export interface Task extends Brief {
+export interface Task extends TaskInput {
   id: string;
   /** Where tasks share an id: this one's by its place among them, which pins and chains may name too. */
   idByPlace?: string;

@@ -52,7 +52,7 @@ test("a damaged state, or one from a later release, is no state", () => {
 
 test.each([
   ["./regression-tax.yml", "regression-tax"],
-  ["plugins/front desk/regression-tax.yml", "regression-tax/plugins-front-desk"],
+  ["plugins/front toolContext/regression-tax.yml", "regression-tax/plugins-front-toolContext"],
   [".github/修复.yaml", "regression-tax/github-修复"],
 ])("the config %s has the status %s", (config, context) => {
   expect(gateOf(config).context).toBe(context);

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { adaptHarness } from "../../src/adapt/adapt.ts";
 import { audit, check } from "../../src/index.ts";
 import { explainTask } from "../../src/report/explain.ts";
 import { renderHtml } from "../../src/report/html/page.ts";
 import { reportSchema } from "../../src/report/schema.ts";
 import { headline } from "../../src/report/summary.ts";
 import { renderTerminal } from "../../src/report/terminal.ts";
+import { adaptHarness } from "../../src/research/adapt/adapt.ts";
 import { PRICES, prices, skillFile } from "../support/shop.ts";
 import { FILE, harness, openStall, stallFiles, stallholder } from "./kit.ts";
 

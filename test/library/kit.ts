@@ -1,10 +1,10 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { checkComparison } from "../../src/commands/check/comparison.ts";
 import { textFile } from "../../src/files.ts";
 import { openCommit } from "../../src/git/revision.ts";
 import { assembleLibrary } from "../../src/library/library.ts";
 import { readLibrary } from "../../src/library/read.ts";
-import { prepareCheck } from "../../src/pipeline/prepare.ts";
 import { repository } from "../support/repository.ts";
 import { skillFile } from "../support/shop.ts";
 
@@ -35,7 +35,7 @@ export async function read(files, { links = {}, roots = undefined } = {}) {
 }
 
 /** The working tree against main. */
-export const prepare = (repo, revisions = {}) => prepareCheck({ root: repo.root, base: "main", ...revisions });
+export const prepare = (repo, revisions = {}) => checkComparison({ root: repo.root, base: "main", ...revisions });
 
 export const foldersOf = (library) => library.skills.map(({ folder }) => folder);
 export const namesOf = (library) => library.skills.map(({ name }) => name);

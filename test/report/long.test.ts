@@ -5,12 +5,14 @@ import { joinReports } from "../../src/report/join.ts";
 import { renderTerminal } from "../../src/report/terminal.ts";
 import { REPORTS, report, task } from "./support/reports.ts";
 
-const names = range(400).map((index) => `desk-${index}`);
+const names = range(400).map((index) => `toolContext-${index}`);
 
 test("many untested skills share a line, and leave room for the notes", () => {
   const coverage = names.map((skill) => ({ skill, tasks: 0, tested: 0, gap: "no task loads it" }));
   const comment = renderComment({ ...REPORTS.passed, coverage, notes: ["The config changed."] });
-  expect(comment).toContain("desk-4 and 395 more were not tested. For each: no task loads it.\n- The config changed.");
+  expect(comment).toContain(
+    "toolContext-4 and 395 more were not tested. For each: no task loads it.\n- The config changed.",
+  );
 });
 
 test("a list that is cut short says how much it leaves out", () => {

@@ -60,12 +60,12 @@ test.each([
   // Each request lists every skill, so a task for each costs more than the default budget.
   ["all", 400, ["budget: { tokens: 200000000 }"]],
 ])("among 400 skills of which %s changed, the harmful line is found", PATIENT, async (_, count, settings) => {
-  const names = range(400).map((index) => `desk-${index}`);
+  const names = range(400).map((index) => `toolContext-${index}`);
   const skill = (name, ...lines) => [
     `skills/${name}/SKILL.md`,
     skillFile(
       name,
-      `Answers questions for ${name}. ${"Use it for that desk alone. ".repeat(6)}`,
+      `Answers questions for ${name}. ${"Use it for that toolContext alone. ".repeat(6)}`,
       ...lines,
       "",
       ...range(60).map((rule) => `Rule ${rule} of ${name}.`),
@@ -80,12 +80,12 @@ test.each([
     },
     changes: Object.fromEntries(
       names
-        .filter((name) => count > 1 || name === "desk-271")
-        .map((name) => skill(name, name === "desk-271" ? LINES.method : LINES.harmless)),
+        .filter((name) => count > 1 || name === "toolContext-271")
+        .map((name) => skill(name, name === "toolContext-271" ? LINES.method : LINES.harmless)),
     ),
     script({ tools, users, calls, outputs }) {
       if (!tools.includes("skill")) return say("No idea.");
-      if (calls.length === 0) return use("skill", { name: /desk-\d+/.exec(users[0])[0] });
+      if (calls.length === 0) return use("skill", { name: /toolContext-\d+/.exec(users[0])[0] });
       return say(outputs[0].includes(LINES.method) ? "8" : "4");
     },
   });
@@ -93,6 +93,6 @@ test.each([
   expect(status).toBe(1);
   expect(report.changes).toHaveLength(count);
   expect(report.tasks.filter(({ outcome }) => outcome === "regression")).toMatchObject([
-    { id: "desk-271", cause: { file: "skills/desk-271/SKILL.md", line: 6 } },
+    { id: "toolContext-271", cause: { file: "skills/toolContext-271/SKILL.md", line: 6 } },
   ]);
 });

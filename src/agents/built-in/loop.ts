@@ -4,13 +4,12 @@ import { NO_HARNESS } from "../../harness/schema.ts";
 import { retrieved } from "../../library/retrieval.ts";
 import { unique } from "../../lists.ts";
 import type { Gateway } from "../../models/gateway.ts";
-import type { Agent, Assignment, Step, Trace } from "../agent.ts";
-import type { AgentConfig } from "../config.ts";
+import type { Agent, AgentConfig, AgentRequest, Step, Trace } from "../agent.ts";
 import { type PlayedTask, playUser, type TakeTurn } from "../dialogue.ts";
 import { observe } from "../observations.ts";
 import type { Sandbox, Workspace } from "../sandbox/sandbox.ts";
 import { firstTurn, nonce, systemPrompt } from "./prompt.ts";
-import { type Desk, toolDefinitions } from "./tools.ts";
+import { type ToolContext, toolDefinitions } from "./tools.ts";
 import { type Conversation, takeTurn } from "./turn.ts";
 
 interface BuiltInOptions {
@@ -20,24 +19,24 @@ interface BuiltInOptions {
 }
 
 export function builtInAgent({ config, gateway, sandbox }: BuiltInOptions): Agent {
-  async function converse(assignment: Assignment & { task: PlayedTask }, workspace: Workspace): Promise<Trace> {
+  async function converse(assignment: AgentRequest & { task: PlayedTask }, workspace: Workspace): Promise<Trace> {
     const { task, library, caller } = assignment;
     const prompts = (task.relay?.steps ?? [task]).map((step) => step.prompt);
     const found = prompts.flatMap((text) => retrieved(library, text, config.listing.retrieve).skills);
     const listed = config.listing.retrieve ? { ...library, skills: unique(found) } : library;
     const system = [systemPrompt(listed, caller.trial), task.instructions].filter(Boolean).join("\n\n");
-    const desk: Desk = { library, workspace, allowed: task.tools, loaded: new Set() };
+    const toolContext: ToolContext = { library, workspace, allowed: task.tools, loaded: new Set() };
     const steps: Step[] = [];
     const files = [...task.files.keys()];
     const interventions: NonNullable<Trace["interventions"]> = [];
     const layers = new Layers(library.harness ?? NO_HARNESS, {
-      tools: toolDefinitions(desk),
+      tools: toolDefinitions(toolContext),
       files,
       onIntervention: (intervention) => interventions.push({ ...intervention, after: steps.length }),
     });
     const conversation: Conversation = {
       model: gateway.model(config.model, caller, config.temperature),
-      desk,
+      toolContext,
       layers,
       outputTokens: config.limits.outputTokens,
       mostSteps: task.limits?.steps ?? config.limits.steps,
@@ -50,7 +49,7 @@ export function builtInAgent({ config, gateway, sandbox }: BuiltInOptions): Agen
       return takeTurn(conversation, text, step?.prompt ?? (text === prompt ? task.prompt : text));
     };
     const result = await playUser(assignment, prompt, take, workspace);
-    const loaded = [...desk.loaded].map((skill) => skill.name);
+    const loaded = [...toolContext.loaded].map((skill) => skill.name);
     const fingerprint = digest(system, steps, ...interventions);
     const { cutOff } = conversation;
     return { ...result, steps, loaded, cutOff, interventions, fingerprint, ...observe(task, steps) };

@@ -12,7 +12,7 @@ const MOST_COMMAND_CHARACTERS = 30_000;
 const MOST_FILE_CHARACTERS = 100_000;
 
 /** What the tools work on, and what they note for the trace. */
-export interface Desk {
+export interface ToolContext {
   library: Library;
   workspace: Workspace;
   /** The task's own choice of tools. */
@@ -22,13 +22,13 @@ export interface Desk {
 
 interface Tool {
   definition: ToolDefinition;
-  run(input: Record<string, string>, desk: Desk): Promise<string>;
+  run(input: Record<string, string>, toolContext: ToolContext): Promise<string>;
 }
 
 function defineTool<Key extends string>(
   [name, description]: [string, string],
   required: Key[],
-  run: (input: Record<Key, string>, desk: Desk) => Promise<string>,
+  run: (input: Record<Key, string>, toolContext: ToolContext) => Promise<string>,
 ): Tool {
   const properties = Object.fromEntries(required.map((key) => [key, { type: "string" }]));
   return { definition: { name, description, parameters: { type: "object", properties, required } }, run };
@@ -45,46 +45,51 @@ const skill = defineTool(["skill", "Load a skill's instructions."], ["name"], as
   return found.resources.length > 0 ? `${body}\n\nThis skill's folder is ${staged(found.folder)}` : body;
 });
 
-const readFile = defineTool(["read_file", "Read a file."], ["path"], async ({ path }, desk) => {
+const readFile = defineTool(["read_file", "Read a file."], ["path"], async ({ path }, toolContext) => {
   // A body names its own files relative to its folder, and models pass those names on as they are.
-  for (const folder of [WORKSPACE, ...[...desk.loaded].reverse().map((loaded) => staged(loaded.folder))]) {
+  for (const folder of [WORKSPACE, ...[...toolContext.loaded].reverse().map((loaded) => staged(loaded.folder))]) {
     const absolute = posix.resolve(folder, path);
-    const file = await desk.workspace.read(absolute);
+    const file = await toolContext.workspace.read(absolute);
     if (!file) continue;
-    for (const skill of desk.library.skills) if (absolute === `${LIBRARY}/${skill.path}`) desk.loaded.add(skill);
+    for (const skill of toolContext.library.skills)
+      if (absolute === `${LIBRARY}/${skill.path}`) toolContext.loaded.add(skill);
     return isBinary(file) ? `Error: ${path} is a binary file.` : cut(textOf(file), MOST_FILE_CHARACTERS);
   }
   return `Error: no such file: ${path}`;
 });
 
-const writeFile = defineTool(["write_file", "Write a file."], ["path", "content"], async ({ path, content }, desk) =>
-  (await desk.workspace.write(posix.resolve(WORKSPACE, path), content))
-    ? `Wrote ${path}`
-    : `Error: cannot write ${path}`,
+const writeFile = defineTool(
+  ["write_file", "Write a file."],
+  ["path", "content"],
+  async ({ path, content }, toolContext) =>
+    (await toolContext.workspace.write(posix.resolve(WORKSPACE, path), content))
+      ? `Wrote ${path}`
+      : `Error: cannot write ${path}`,
 );
 
-const bash = defineTool(["bash", "Run a shell command."], ["command"], async ({ command }, desk) => {
-  const { output, exitCode } = await desk.workspace.run(command);
-  for (const skill of loadedByCommand(desk.library, command, output)) desk.loaded.add(skill);
+const bash = defineTool(["bash", "Run a shell command."], ["command"], async ({ command }, toolContext) => {
+  const { output, exitCode } = await toolContext.workspace.run(command);
+  for (const skill of loadedByCommand(toolContext.library, command, output)) toolContext.loaded.add(skill);
   return cut(output, MOST_COMMAND_CHARACTERS) + (exitCode === 0 ? "" : `\nExit status ${exitCode}`);
 });
 
 export const BUILT_IN_TOOLS: ToolDefinition[] = [skill, readFile, writeFile, bash].map((tool) => tool.definition);
 
-const toolsFor = ({ library, allowed }: Desk): Tool[] =>
+const toolsFor = ({ library, allowed }: ToolContext): Tool[] =>
   [...(library.skills.length > 0 ? [skill] : []), readFile, writeFile, bash].filter(({ definition }) =>
     isAllowed(definition.name, allowed),
   );
 
-export const toolDefinitions = (desk: Desk): ToolDefinition[] => toolsFor(desk).map((tool) => tool.definition);
+export const toolDefinitions = (toolContext: ToolContext): ToolDefinition[] =>
+  toolsFor(toolContext).map((tool) => tool.definition);
 
 /** A model's mistake goes back to it as the tool's output. */
-export async function runTool(call: ToolCall, desk: Desk): Promise<Call> {
+export async function runTool(call: ToolCall, toolContext: ToolContext): Promise<Call> {
   const input = argumentsOf(call);
-  const tool = toolsFor(desk).find(({ definition }) => definition.name === call.name);
+  const tool = toolsFor(toolContext).find(({ definition }) => definition.name === call.name);
   const lacking = tool?.definition.parameters.required.find((key) => typeof input[key] !== "string");
   let output = `Error: there is no tool named "${call.name}".`;
   if (lacking) output = `Error: the arguments must be a JSON object with the string "${lacking}".`;
-  else if (tool) output = (await tool.run(input as Record<string, string>, desk)) || "(no output)";
+  else if (tool) output = (await tool.run(input as Record<string, string>, toolContext)) || "(no output)";
   return { kind: "call", tool: call.name, input, output };
 }

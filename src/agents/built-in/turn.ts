@@ -3,11 +3,11 @@ import { spokenPart } from "../../harness/thoughts.ts";
 import { argumentsOf, type Message, type Model, type ModelRequest, type ToolCall } from "../../models/model.ts";
 import type { Step } from "../agent.ts";
 import type { TurnResult } from "../dialogue.ts";
-import { type Desk, runTool } from "./tools.ts";
+import { runTool, type ToolContext } from "./tools.ts";
 
 export interface Conversation {
   model: Model;
-  desk: Desk;
+  toolContext: ToolContext;
   layers: Layers;
   mostSteps: number;
   outputTokens: number;
@@ -50,11 +50,15 @@ export async function takeTurn(conversation: Conversation, text: string, task: s
 }
 
 /** Gives the output as the model is to get it. */
-async function perform({ layers, desk, steps }: Conversation, asked: ToolCall, stepsLeft: number): Promise<string> {
+async function perform(
+  { layers, toolContext, steps }: Conversation,
+  asked: ToolCall,
+  stepsLeft: number,
+): Promise<string> {
   const { call, refusal } = layers.beforeCall(asked);
   const step: Step = refusal
     ? { kind: "call", tool: call.name, input: argumentsOf(call), output: refusal }
-    : await runTool(call, desk);
+    : await runTool(call, toolContext);
   steps.push(step);
   return layers.afterCall(call, step.output, stepsLeft);
 }

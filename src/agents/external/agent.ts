@@ -4,9 +4,8 @@ import { type Files, type StoredFile, textFile, textOf } from "../../files.ts";
 import type { Library } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import type { Gateway } from "../../models/gateway.ts";
-import type { Agent, Assignment, Attempt } from "../agent.ts";
+import type { Agent, AgentConfig, AgentRequest, Attempt } from "../agent.ts";
 import { firstTurn } from "../built-in/prompt.ts";
-import type { AgentConfig } from "../config.ts";
 import { playUser, type TurnResult } from "../dialogue.ts";
 import { observe } from "../observations.ts";
 import { recordingProxy } from "../proxy/proxy.ts";
@@ -65,7 +64,7 @@ function filesFor(adapter: Adapter, library: Library): Files {
 
 async function converse(
   options: ExternalOptions,
-  assignment: Assignment,
+  assignment: AgentRequest,
   setting: Setting,
   room: Room,
 ): Promise<Attempt> {

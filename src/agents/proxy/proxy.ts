@@ -1,10 +1,10 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { messageOf } from "../../errors.ts";
 import type { Caller, Gateway } from "../../models/gateway.ts";
+import type { AgentConfig } from "../agent.ts";
 import { nonce } from "../built-in/prompt.ts";
-import type { AgentConfig } from "../config.ts";
 import { refusalOf } from "./guard.ts";
-import { Steadier, type Unsteady } from "./steadier.ts";
+import { RequestNormalizer, type Unsteady } from "./normalizer.ts";
 import { callProvider, OUT_OF_CONTEXT, type Relayed, unpacked } from "./upstream.ts";
 import { splitModel, WIRES } from "./wires/index.ts";
 import { type Body, parsed, type Wire } from "./wires/wire.ts";
@@ -37,7 +37,7 @@ export interface ProxyOptions {
  */
 export function recordingProxy(options: ProxyOptions): Server {
   const { config, gateway, caller, agent, unsteady = {}, onCall, onRefusal } = options;
-  const steadier = new Steadier(unsteady);
+  const normalizer = new RequestNormalizer(unsteady);
   const { provider, model } = splitModel(config.model);
   const wire = WIRES[provider];
   // Anthropic's API refuses it, and the config may hold it for another of its models.
@@ -46,7 +46,7 @@ export function recordingProxy(options: ProxyOptions): Server {
   /** Throws the reason why the request is not allowed. */
   async function relay(request: IncomingMessage, hangUp: AbortSignal): Promise<Relayed | undefined> {
     if (pathOf(request) !== wire.path) throw new Error(`${config.model} is called at ${wire.path}.`);
-    const shown = wire.steady(steadier.forModel(parsed(await readBody(request))));
+    const shown = wire.steady(normalizer.forModel(parsed(await readBody(request))));
     const refusal = refusalOf(shown, wire, model);
     if (refusal) throw new Error(refusal);
     const body = wire.withNonce({ ...shown, temperature: temperature ?? shown.temperature }, nonce(caller.trial));
@@ -72,7 +72,7 @@ export function recordingProxy(options: ProxyOptions): Server {
     try {
       const reply = await relay(request, hangUp.signal);
       if (!reply) return refuse(response, 400, "The turn is over.");
-      const text = steadier.forAgent(unpacked(reply));
+      const text = normalizer.forAgent(unpacked(reply));
       response.writeHead(200, { "content-type": reply.contentType }).end(text);
     } catch (error) {
       if (!request.errored) onRefusal(messageOf(error));

@@ -2,7 +2,7 @@ import { Unmeasured } from "../../errors.ts";
 import type { Files } from "../../files.ts";
 import { NO_SKILLS } from "../../library/library.ts";
 import { clipped, listed } from "../../words.ts";
-import type { Brief } from "../brief.ts";
+import type { TaskInput } from "../agent.ts";
 import { missingProgramsIn } from "../observations.ts";
 import type { CommandResult, Sandbox } from "./sandbox.ts";
 
@@ -11,7 +11,7 @@ interface Script {
   name: string;
   command: string;
   files: Files;
-  task: Brief;
+  task: TaskInput;
 }
 
 /** Runs a task's own command in a fresh workspace. There is no library, since the pull request wrote that. */
@@ -31,7 +31,7 @@ export async function runScript(
 }
 
 /** The task with its workspace as its set-up leaves it, so that no agent has to know of set-ups. */
-export async function setUp<T extends Brief>(sandbox: Sandbox, task: T): Promise<T> {
+export async function setUp<T extends TaskInput>(sandbox: Sandbox, task: T): Promise<T> {
   if (!task.setup) return task;
   const name = "The task's set-up";
   const { exitCode, output, files } = await runScript(sandbox, { name, command: task.setup, files: task.files, task });

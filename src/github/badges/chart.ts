@@ -1,5 +1,5 @@
 import { percent, signed } from "../../words.ts";
-import type { Entry } from "./history.ts";
+import type { HistoryEntry } from "./history.ts";
 
 const WIDTH = 640;
 const [LEFT, RIGHT] = [56, 620];
@@ -14,13 +14,13 @@ interface Panel {
 }
 
 /** Net gain above tax, one point for each entry. It holds numbers and dates only, so nothing needs escaping. */
-export function renderChart(entries: readonly Entry[]): string {
+export function renderChart(entries: readonly HistoryEntry[]): string {
   const panels: Panel[] = [
     { title: "Net gain", colour: "#1a7f37", values: entries.map(({ net }) => net), label: signed },
     { title: "Regression tax", colour: "#cf222e", values: entries.map(({ tax }) => tax), label: percent },
   ];
   const height = panels.length * PANEL + 20;
-  const day = (entry?: Entry): string => entry?.committed.slice(0, 10) ?? "";
+  const day = (entry?: HistoryEntry): string => entry?.committed.slice(0, 10) ?? "";
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" font-family="sans-serif" font-size="12" fill="#1f2328">`,
     "<title>Net gain and regression tax, by commit</title>",

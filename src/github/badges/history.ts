@@ -20,10 +20,10 @@ const entrySchema = z.object({
 
 const historySchema = z.object({ version: z.literal(1), entries: z.array(entrySchema) });
 
-export type Entry = z.output<typeof entrySchema>;
+export type HistoryEntry = z.output<typeof entrySchema>;
 
 /** A history that cannot be read is never replaced, since that would lose it. */
-export function parseHistory(path: string, text?: string): Entry[] {
+export function parseHistory(path: string, text?: string): HistoryEntry[] {
   if (text === undefined) return [];
   try {
     const document = parseInput(path, text);
@@ -35,8 +35,8 @@ export function parseHistory(path: string, text?: string): Entry[] {
 }
 
 /** In order of the commits, so a slow run on an old one never becomes the latest. Undefined if it tells nothing new. */
-export function withEntry(entries: readonly Entry[], entry: Entry): Entry[] | undefined {
-  const figures = ({ model, net, gains, regressions, tasks }: Entry): string =>
+export function withEntry(entries: readonly HistoryEntry[], entry: HistoryEntry): HistoryEntry[] | undefined {
+  const figures = ({ model, net, gains, regressions, tasks }: HistoryEntry): string =>
     [model, net, gains, regressions, tasks].join();
   const last = entries.findLast(({ commit }) => commit === entry.commit);
   if (last && figures(last) === figures(entry)) return undefined;

@@ -7,13 +7,13 @@ import { asJson } from "../../report/write.ts";
 import { signed } from "../../words.ts";
 import type { Job } from "../job.ts";
 import { renderChart } from "./chart.ts";
-import { type Entry, parseHistory, withEntry } from "./history.ts";
+import { type HistoryEntry, parseHistory, withEntry } from "./history.ts";
 
 const HISTORY = "history.json";
 const MOST_ATTEMPTS = 8;
 
 /** The branch moves only from the commit that was read. A run that loses that race reads it again. */
-export async function publishBadges({ github, gate }: Job, branch: string, entry: Entry): Promise<void> {
+export async function publishBadges({ github, gate }: Job, branch: string, entry: HistoryEntry): Promise<void> {
   const inFolder = (name: string): string => posix.join(gate.name, name);
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     await sleep(Math.random() * 300 * attempt);
@@ -33,8 +33,8 @@ export async function publishBadges({ github, gate }: Job, branch: string, entry
   );
 }
 
-function filesOf(entries: readonly Entry[]): Record<string, string> {
-  const latest = entries.at(-1) as Entry;
+function filesOf(entries: readonly HistoryEntry[]): Record<string, string> {
+  const latest = entries.at(-1) as HistoryEntry;
   const badges = {
     "net-gain": { label: "net gain", message: signed(latest.net), color: colourOfNet(latest.net) },
     tax: { label: "regression tax", message: taxOf(latest), color: colourOfTax(latest.tax) },

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import type { Bill, Shard } from "../../compare/shards.ts";
 import { range } from "../../lists.ts";
 import { copyTape, tapeNames } from "../../models/tape-files.ts";
-import type { Bill, Shard } from "../../pipeline/shard.ts";
 import { asJson, writeFiles } from "../../report/write.ts";
 import { attempt, type Target } from "../job.ts";
 import { downloadOwn, downloadTrusted, listOwn, uploadFolder } from "./artifacts.ts";

@@ -1,4 +1,4 @@
-import { failureLines } from "../failures.ts";
+import { failureLines } from "../failure-tables.ts";
 import { type Markup, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
 import { fixLine, mechanismsOf } from "../summary.ts";

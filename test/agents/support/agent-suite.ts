@@ -4,10 +4,10 @@ import { ADAPTERS } from "../../../src/agents/external/adapters/index.ts";
 import { installRelease } from "../../../src/agents/external/install.ts";
 import { textOf } from "../../../src/files.ts";
 import { descriptionsOnly } from "../../../src/library/conditions.ts";
-import { KEY } from "../../agents-proxy/streaming-model.ts";
 import { say } from "../../support/model-server.ts";
 import { repository } from "../../support/repository.ts";
 import { LINES, outcomesOf, skillFile } from "../../support/shop.ts";
+import { KEY } from "../proxy/streaming-model.ts";
 import { CACHE, inTurn, libraryOf, openBench, openModel, pathWith } from "./kit.ts";
 
 const MINUTES = 60_000;

@@ -11,8 +11,8 @@ import { installedFor } from "../../../src/library/plugins.ts";
 import { Budget } from "../../../src/models/budget.ts";
 import { Gateway } from "../../../src/models/gateway.ts";
 import { Tape } from "../../../src/models/tape.ts";
-import { streamingModel } from "../../agents-proxy/streaming-model.ts";
 import { temporaryFolder } from "../../support/repository.ts";
+import { streamingModel } from "../proxy/streaming-model.ts";
 
 /** The agents' releases are installed here the first time. */
 export const CACHE = { XDG_CACHE_HOME: resolve(".cache") };

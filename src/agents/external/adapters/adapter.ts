@@ -1,9 +1,8 @@
 import type { Files } from "../../../files.ts";
 import type { Library } from "../../../library/library.ts";
 import type { Skill } from "../../../library/skill.ts";
-import type { Brief } from "../../brief.ts";
-import type { AgentConfig } from "../../config.ts";
-import type { Unsteady } from "../../proxy/steadier.ts";
+import type { AgentConfig, TaskInput } from "../../agent.ts";
+import type { Unsteady } from "../../proxy/normalizer.ts";
 import type { ProviderName } from "../../proxy/wires/index.ts";
 import type { Links } from "../../sandbox/system/disk.ts";
 
@@ -28,7 +27,7 @@ export interface Release {
 
 export interface Setting {
   config: AgentConfig;
-  task: Brief;
+  task: TaskInput;
   library: Library;
   provider: ProviderName;
   /** The name that the provider knows. */

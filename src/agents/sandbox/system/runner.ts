@@ -2,8 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { InputError, messageOf } from "../../../errors.ts";
 import type { Environment } from "../../../models/providers/provider.ts";
-import type { AgentConfig } from "../../config.ts";
-import { needsSystemSandbox } from "../../config.ts";
+import { type AgentConfig, needsSystemSandbox } from "../../agent.ts";
 import { Machine } from "./machine.ts";
 
 const INSTALL = "apt-get install -y -q --no-install-recommends bubblewrap";

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { Environment } from "../../../models/providers/provider.ts";
-import type { AgentConfig } from "../../config.ts";
+import type { AgentConfig } from "../../agent.ts";
 import type { Sandbox, Workspace } from "../sandbox.ts";
 import { isWritable } from "../shell-messages.ts";
 import { limitTime } from "./clock.ts";

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { columns } from "../../report/plain.ts";
+import { taxOf } from "../../report/summary.ts";
+import { asJson, removeRanking, writeFiles, writeReport } from "../../report/write.ts";
+import { signed } from "../../words.ts";
+import { type CommonOptions, EXIT, fromRoot, placeForReport, showReport, withProgress } from "../session.ts";
+import { type Ranked, rank } from "./comparison.ts";
+
+export interface AuditOptions extends CommonOptions {
+  library?: string[];
+  model?: string[];
+}
+
+/** An audit measures and does not gate, so only an unfinished one fails. */
+export async function audit(options: AuditOptions): Promise<number> {
+  const { root, configFile, stateFolder, out } = await placeForReport(options);
+  removeRanking(out);
+  const libraries = options.library?.map((folder) => [fromRoot(root, folder)]) ?? [undefined];
+  const sources = libraries.flatMap((skills) =>
+    (options.model ?? [undefined]).map((model) => ({ root, configFile, skills, model })),
+  );
+  const ranked = await withProgress({ stateFolder }, (runner) => rank(sources, runner));
+  if (ranked.length === 1 && ranked[0]) showReport(ranked[0].report, out);
+  else showRanking(ranked, out);
+  return ranked.some(({ report }) => report.verdict === "inconclusive") ? EXIT.inconclusive : EXIT.pass;
+}
+
+function showRanking(ranked: readonly Ranked[], out: string): void {
+  const ranking = ranked.map(({ source, report }, index) => {
+    writeReport(report, join(out, String(index + 1)));
+    const { model, net, gains, regressions, tax, netInterval, verdict } = report;
+    return {
+      rank: index + 1,
+      library: source.skills?.[0],
+      model,
+      net,
+      gains,
+      regressions,
+      tax,
+      netInterval,
+      complete: verdict !== "inconclusive",
+    };
+  });
+  writeFiles(out, { "ranking.json": asJson({ version: 1, ranking }) });
+  const rows = ranking.map((row) => [
+    String(row.rank),
+    row.library ?? "as configured",
+    row.model,
+    signed(row.net) + (row.complete ? "" : " (incomplete)"),
+    `${signed(Math.floor(row.netInterval.low))} to ${signed(Math.ceil(row.netInterval.high))}`,
+    String(row.gains),
+    String(row.regressions),
+    taxOf(row),
+  ]);
+  console.log(
+    columns([["Rank", "Library", "Model", "Net gain", "95% interval", "Gains", "Regressions", "Tax"], ...rows]),
+  );
+  console.log(`\nEach report is in ${out}, in a folder named by its rank.`);
+}

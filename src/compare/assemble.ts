@@ -1,0 +1,143 @@
+import type { Diagnosis } from "../diagnosis/diagnose.ts";
+import { episodesOf } from "../episodes/episode.ts";
+import { mcnemar } from "../gate/mcnemar.ts";
+import { countOf } from "../gate/measure.ts";
+import type { Side } from "../gate/series.ts";
+import { netInterval } from "../gate/statistics.ts";
+import type { Decision } from "../gate/verdict.ts";
+import { changedSkill } from "../library/changes.ts";
+import type { Condition } from "../library/conditions.ts";
+import { harnessFileIn, type Library } from "../library/library.ts";
+import { retrieved } from "../library/retrieval.ts";
+import { mean, sum, unique } from "../lists.ts";
+import { priced, type Spending, totalSpending } from "../models/budget.ts";
+import type { Report, TaskReport } from "../report/schema.ts";
+import { accountsOf, descriptionTokens } from "./accounts.ts";
+import { type Comparison, changesHarness } from "./comparison.ts";
+import { crowdingNotes } from "./crowding.ts";
+import { failurePatterns, scoreOrNull, taskReport } from "./task-report.ts";
+import type { Trials } from "./trials.ts";
+
+/** What a run produced. One that needed no episode has only the first two. */
+export interface Results {
+  comparison: Comparison;
+  decision: Decision;
+  trials?: Trials;
+  coverage?: Report["coverage"];
+  diagnosis?: Diagnosis;
+  spent?: Partial<Record<"gate" | "diagnosis", Spending>>;
+  /** Why the run could not start. */
+  problem?: string;
+  replay?: boolean;
+}
+
+export function assembleReport(results: Results): Report {
+  const { comparison, decision, trials, diagnosis } = results;
+  const { config, command } = comparison;
+  const measurement = trials?.measurement;
+  const findings = measurement?.findings ?? [];
+  const tasks = findings.map((finding) =>
+    taskReport(finding, trials?.firsts.get(finding.task), diagnosis?.causes.get(finding.task.id)),
+  );
+  const [gains, regressions] = [countOf(tasks, "gain"), countOf(tasks, "regression")];
+  const problems = [results.problem, measurement?.interruption, ...tasks.map(({ reason }) => reason)];
+  const harnessFile = harnessFileIn(comparison.head)?.path;
+  const unfinished =
+    diagnosis?.interruption && `Diagnosis did not finish, which does not affect the verdict. ${diagnosis.interruption}`;
+  return {
+    version: 1,
+    command,
+    ...decision,
+    net: gains - regressions,
+    gains,
+    regressions,
+    tax: gains > 0 ? regressions / gains : null,
+    netInterval: measurement ? netInterval(measurement) : { low: 0, high: 0 },
+    rules: { threshold: config.gate.threshold, maxRegressions: config.gate.maxRegressions },
+    revisions: comparison.revisions,
+    model: config.model,
+    agent: config.agent,
+    replay: results.replay ?? false,
+    changes: comparison.changes.map((change) => {
+      const { name, path } = changedSkill(change);
+      return {
+        skill: name,
+        kind: change.kind,
+        path,
+        formerName: change.kind === "renamed" ? change.base.name : undefined,
+      };
+    }),
+    harness: harnessFile === undefined ? undefined : { file: harnessFile, changed: changesHarness(comparison) },
+    failures: failurePatterns(findings),
+    invalid: comparison.broken,
+    lint: comparison.lint,
+    coverage: results.coverage ?? [],
+    sample: { tasks: tasks.length, of: comparison.suiteSize, reached: tasks.filter(({ reached }) => reached).length },
+    total: {
+      dropped: measurement?.total.dropped ?? false,
+      change: measurement?.total.change ?? 0,
+      smallestHarm: measurement?.total.smallestHarm,
+      harm: diagnosis?.broad,
+    },
+    firstTrial: firstTrialOf(tasks),
+    conditions: { base: conditionsOn("base", tasks), head: conditionsOn("head", tasks) },
+    tasks,
+    proposed: comparison.proposals.map(({ task, kind }, index) => {
+      const score = scoreOrNull(trials?.proposed[index], task.checks);
+      return { id: task.id, kind, passed: score === null ? null : score === 1 };
+    }),
+    fixes: diagnosis?.fixes ?? [],
+    skills: command === "audit" && diagnosis ? accountsOf(comparison.head, findings, diagnosis) : undefined,
+    cost: costOf(results),
+    problems: decision.verdict === "inconclusive" ? unique(problems.filter((problem) => problem !== undefined)) : [],
+    missingPrograms: unique(findings.flatMap(episodesOf).flatMap(({ trace }) => trace.missingPrograms)).sort(),
+    notes: [
+      ...crowdingNotes(comparison, findings),
+      ...comparison.notes,
+      ...(trials?.notes ?? []),
+      ...(unfinished ? [unfinished] : []),
+    ],
+  };
+}
+
+/** The report of a run that could not start. */
+export const inconclusive = (comparison: Comparison, problem: string, gate?: Spending): Report =>
+  assembleReport({
+    comparison,
+    decision: { verdict: "inconclusive", grounds: ["unmeasured"] },
+    problem,
+    spent: { gate },
+  });
+
+function firstTrialOf(tasks: readonly TaskReport[]): Report["firstTrial"] {
+  const moves = tasks.map(({ first: { base, head } }) =>
+    base.full === null || head.full === null ? 0 : head.full - base.full,
+  );
+  const [up, down] = [moves.filter((move) => move > 0).length, moves.filter((move) => move < 0).length];
+  return { up, down, p: mcnemar(up, down) };
+}
+
+function conditionsOn(side: Side, tasks: readonly TaskReport[]): Report["conditions"][Side] {
+  const under = (condition: Condition): Report["conditions"][Side][Condition] => {
+    const results = tasks.map(({ first }) => first[side][condition]).filter((score) => score !== null);
+    return { passed: sum(results), measured: results.length };
+  };
+  return { none: under("none"), descriptions: under("descriptions"), full: under("full") };
+}
+
+function costOf({ comparison: { config, base, head, tasks }, spent }: Results): Report["cost"] {
+  const added = (...parts: (Spending | undefined)[]): Report["cost"]["diagnosis"] =>
+    priced(totalSpending(parts), config.prices[config.model]);
+  // Under retrieval each task has a listing of its own.
+  const listingTokens = (library: Library): number => {
+    const { retrieve } = config.listing;
+    const listings =
+      retrieve && tasks.length > 0 ? tasks.map(({ prompt }) => retrieved(library, prompt, retrieve)) : [library];
+    return Math.round(mean(listings.map(({ skills }) => sum(skills.map(descriptionTokens)))));
+  };
+  return {
+    ...added(spent?.gate, spent?.diagnosis),
+    diagnosis: added(spent?.diagnosis),
+    descriptionTokens: { base: listingTokens(base), head: listingTokens(head) },
+  };
+}

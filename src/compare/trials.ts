@@ -1,0 +1,77 @@
+import type { Episode, GradedEpisode } from "../episodes/episode.ts";
+import { type EpisodeRunner, firstFreshTrial, PRIORITY } from "../episodes/runner.ts";
+import { type Measurement, measure } from "../gate/measure.ts";
+import type { MeasureOptions } from "../gate/screen.ts";
+import type { Side } from "../gate/series.ts";
+import { type Condition, underEachCondition } from "../library/conditions.ts";
+import type { Task } from "../tasks/task.ts";
+import { listed } from "../words.ts";
+import { type Comparison, targetedBy } from "./comparison.ts";
+import { withoutSandboxFaults } from "./missing-programs.ts";
+
+export type FirstTrial = Record<Side, Record<Condition, Episode>>;
+
+export interface Trials {
+  measurement: Measurement<Task, GradedEpisode>;
+  firsts: Map<Task, FirstTrial>;
+  /** One episode on head for each of the comparison's proposals. */
+  proposed: Episode[];
+  notes: string[];
+}
+
+export async function runTrials(runner: EpisodeRunner, comparison: Comparison): Promise<Trials> {
+  const trials = await runOnce(runner, comparison);
+  const retired = runner.tape.retiredModels();
+  if (retired.length === 0) return trials;
+  // The tape now misses the old model's replies and has the new one's, so this pays only for what was stale.
+  runner.forgetEpisodes();
+  const notes = [`The provider no longer answers with ${listed(retired)}, so its recorded episodes were run again.`];
+  return { ...(await runOnce(runner, comparison)), notes };
+}
+
+async function runOnce(runner: EpisodeRunner, comparison: Comparison): Promise<Trials> {
+  const [measurement, firsts, proposed] = await Promise.all([
+    runGate(runner, comparison),
+    runConditions(runner, comparison),
+    Promise.all(
+      comparison.proposals.map(({ task }) =>
+        runner.run({ task, library: comparison.head, trial: 0, priority: PRIORITY.shown }),
+      ),
+    ),
+  ]);
+  return { measurement, firsts, proposed, notes: [] };
+}
+
+/** An audit blocks nothing, so its retries keep their numbers, and the next audit replays those that no edit reached. */
+export const freshTrialOf = ({ command, base, head }: Comparison): number =>
+  firstFreshTrial(base, command === "audit" ? base : head);
+
+export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOptions<Task, GradedEpisode> => ({
+  tasks: comparison.tasks,
+  run: (task, side, trial) =>
+    runner.run({ task, library: comparison[side], trial, priority: trial === 0 ? PRIORITY.first : PRIORITY.retry }),
+  firstFreshTrial: freshTrialOf(comparison),
+  isTargeted: targetedBy(comparison.changes),
+  threshold: comparison.config.gate.threshold,
+});
+
+export const runGate = async (runner: EpisodeRunner, comparison: Comparison): Promise<Trials["measurement"]> =>
+  withoutSandboxFaults(await measure(gateOn(runner, comparison)));
+
+export async function runConditions(
+  runner: EpisodeRunner,
+  { base, head, tasks }: Comparison,
+): Promise<Trials["firsts"]> {
+  const libraries = { base: underEachCondition(base), head: underEachCondition(head) };
+  async function runSide(task: Task, side: Side): Promise<FirstTrial[Side]> {
+    const run = (condition: Condition): Promise<Episode> =>
+      runner.run({ task, library: libraries[side][condition], trial: 0, priority: PRIORITY.shown });
+    const [none, descriptions, full] = await Promise.all([run("none"), run("descriptions"), run("full")]);
+    return { none, descriptions, full };
+  }
+  const rows = tasks.map(async (task): Promise<[Task, FirstTrial]> => {
+    const [onBase, onHead] = await Promise.all([runSide(task, "base"), runSide(task, "head")]);
+    return [task, { base: onBase, head: onHead }];
+  });
+  return new Map(await Promise.all(rows));
+}

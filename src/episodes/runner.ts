@@ -1,0 +1,142 @@
+import { join } from "node:path";
+import PQueue from "p-queue";
+import type { Agent, AgentRequest } from "../agents/agent.ts";
+import { openAgent } from "../agents/index.ts";
+import type { Config } from "../config/schema.ts";
+import { Unmeasured } from "../errors.ts";
+import type { Library } from "../library/library.ts";
+import { Budget } from "../models/budget.ts";
+import { type Caller, Gateway } from "../models/gateway.ts";
+import type { Model } from "../models/model.ts";
+import type { Environment } from "../models/providers/provider.ts";
+import { Tape, type TapeOptions } from "../models/tape.ts";
+import { prepareStateFolder } from "../state.ts";
+import type { Task } from "../tasks/task.ts";
+import { playChain } from "./chain.ts";
+import type { Episode } from "./episode.ts";
+import { listingFor } from "./listing.ts";
+import { playTask } from "./play.ts";
+
+/** Retries form chains, so they go first. What only fills a table goes last. */
+export const PRIORITY = { retry: 2, first: 1, shown: 0 };
+
+export interface Progress {
+  episodesDone: number;
+  /** Grows as retries and experiments are asked for. */
+  episodesAsked: number;
+}
+
+export interface RunnerOptions {
+  /** Holds the tape and other state. */
+  stateFolder: string;
+  /** Gives keys and endpoints. By default, the process's own. */
+  env?: Environment;
+  /** Another tape than the one in `stateFolder`. */
+  tape?: TapeOptions;
+  /** Makes no model call: what the tape lacks is unmeasured. */
+  replayOnly?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+export interface EpisodeRequest extends Omit<AgentRequest<Task>, "caller">, Partial<Caller> {
+  trial: number;
+}
+
+/** Runs and grades episodes, each at most once. Everything above it deals in episodes, never in model calls. */
+export class EpisodeRunner {
+  readonly budget: Budget;
+  readonly tape: Tape;
+  readonly #config: Config;
+  readonly #options: RunnerOptions;
+  readonly #gateway: Gateway;
+  readonly #agent: Agent;
+  readonly #queue: PQueue;
+  readonly #progress: Progress = { episodesDone: 0, episodesAsked: 0 };
+  #episodes = new WeakMap<Task, Map<string, Promise<Episode>>>();
+
+  static async with<T>(
+    config: Config,
+    options: RunnerOptions,
+    work: (runner: EpisodeRunner) => Promise<T>,
+  ): Promise<T> {
+    prepareStateFolder(options.stateFolder);
+    const tape = new Tape(options.tape ?? { folder: join(options.stateFolder, "tape") });
+    const gateway = new Gateway(config, options.env ?? process.env, tape);
+    const agent = await openAgent({ config, gateway, stateFolder: options.stateFolder });
+    const runner = new EpisodeRunner(config, options, { tape, gateway, agent });
+    try {
+      return await work(runner);
+    } finally {
+      runner.#queue.clear();
+      gateway.close();
+      await runner.#queue.onIdle();
+      await agent.close();
+      tape.close();
+    }
+  }
+
+  private constructor(config: Config, options: RunnerOptions, parts: { tape: Tape; gateway: Gateway; agent: Agent }) {
+    this.#config = config;
+    this.#options = options;
+    this.tape = parts.tape;
+    this.#gateway = parts.gateway;
+    this.#agent = parts.agent;
+    this.#queue = new PQueue({ concurrency: parts.agent.episodesAtOnce });
+    this.budget = new Budget(config.budget);
+  }
+
+  run(request: EpisodeRequest): Promise<Episode> {
+    const known = this.#episodes.get(request.task) ?? new Map<string, Promise<Episode>>();
+    this.#episodes.set(request.task, known);
+    const listing = listingFor(request.library, request.task);
+    const key = JSON.stringify([listing.id, request.trial, request.probe]);
+    const episode = known.get(key) ?? this.#queued(request, listing);
+    known.set(key, episode);
+    return episode;
+  }
+
+  /** Neither looks for the episode among those already run, nor keeps it. */
+  runAnew(request: EpisodeRequest): Promise<Episode> {
+    return this.#queued(request, listingFor(request.library, request.task));
+  }
+
+  /** The agent's model, for a request of our own. */
+  model(caller: Partial<Caller> = {}): Model {
+    return this.#gateway.model(this.#config.model, this.#caller(caller));
+  }
+
+  forgetEpisodes(): void {
+    this.#episodes = new WeakMap();
+  }
+
+  async #queued({ task, library: _, probe, ...rest }: EpisodeRequest, library: Library): Promise<Episode> {
+    const caller = this.#caller(rest);
+    const { priority } = caller;
+    this.#progress.episodesAsked++;
+    const episode = await this.#queue.add(() => this.#episode({ task, library, probe, caller }), { priority });
+    this.#progress.episodesDone++;
+    this.#options.onProgress?.(this.#progress);
+    return episode;
+  }
+
+  #caller(given: Partial<Caller>): Caller {
+    const onMiss = this.#options.replayOnly ? () => {} : undefined;
+    return { trial: 0, budget: this.budget, priority: PRIORITY.first, onMiss, ...given };
+  }
+
+  async #episode(assignment: AgentRequest<Task>): Promise<Episode> {
+    const judge = this.#gateway.model(this.#config.judge ?? this.#config.model, assignment.caller);
+    const context = { agent: this.#agent, judge };
+    try {
+      return await (assignment.task.steps ? playChain : playTask)(context, assignment);
+    } catch (error) {
+      if (error instanceof Unmeasured) return { failure: error.message, persistence: error.persistence };
+      throw error;
+    }
+  }
+}
+
+/** Numbers a comparison's trials after the first, the same whichever library is base. */
+export function firstFreshTrial(a: Library, b: Library): number {
+  return 1000 * (1 + (Number.parseInt(a.id.slice(0, 7), 16) ^ Number.parseInt(b.id.slice(0, 7), 16)));
+}

@@ -1,0 +1,123 @@
+import PQueue from "p-queue";
+import { InputError, Unmeasured } from "../errors.ts";
+import { type Fault, faultOf } from "./faults.ts";
+import type { Endpoint } from "./providers/index.ts";
+
+const MOST_ATTEMPTS = 10;
+const LONGEST_BACKOFF = 8_000;
+/** How long nothing may succeed before the run stops. Rate limits renew by the minute, so they get several. */
+const PATIENCE = { outage: 40_000, rate: 300_000 };
+
+/** The request does not fit the model's context, which is a result and no fault. */
+export class OutOfContext extends Error {}
+
+/** The way to one model: retries, a concurrency that gives way to rate limits, and a stop when it is down. */
+export class ModelQueue {
+  readonly endpoint: Endpoint;
+  readonly #name: string;
+  readonly #ceiling: number;
+  readonly #queue: PQueue;
+  readonly #stop = new AbortController();
+  readonly #inFlight = new Set<AbortController>();
+  readonly #pauses = new Set<() => void>();
+  #width: number;
+  #narrowedAt = 0;
+  #answeredAt = 0;
+  /** By kind of fault, since when nothing has succeeded. */
+  #failingSince: Partial<Record<Fault["kind"], number>> = {};
+
+  constructor(name: string, endpoint: Endpoint, concurrency: number) {
+    this.#name = name;
+    this.endpoint = endpoint;
+    this.#ceiling = concurrency;
+    this.#width = concurrency;
+    this.#queue = new PQueue({ concurrency });
+  }
+
+  async send<T>(attempt: (signal: AbortSignal) => Promise<T>, priority: number): Promise<T> {
+    for (let failures = 0, waits = 0; ; waits++) {
+      const result = await this.#queue.add(() => this.#try(attempt), { priority });
+      if ("value" in result) return result.value;
+      const { kind, message, retryAfter } = result;
+      if (kind === "context") throw new OutOfContext(message);
+      if (kind === "refused") throw new Unmeasured(`${this.#name} refused the request: ${message}`, "lasting");
+      if (kind === "outage" && ++failures === MOST_ATTEMPTS) throw new Unmeasured(`${this.#name} failed: ${message}`);
+      const backoff = Math.min(LONGEST_BACKOFF, 250 * 2 ** waits) * (0.5 + Math.random() / 2);
+      await this.#pause(retryAfter ?? backoff);
+    }
+  }
+
+  /** Ends every call, present and future, with `reason`. */
+  stop(reason: Error): void {
+    this.#stop.abort(reason);
+    for (const call of this.#inFlight) call.abort();
+    for (const end of this.#pauses) end();
+  }
+
+  async #try<T>(attempt: (signal: AbortSignal) => Promise<T>): Promise<{ value: T } | Fault> {
+    this.#stop.signal.throwIfAborted();
+    const started = Date.now();
+    // A signal for each call, since the SDKs leave a listener on the one that they are given.
+    const call = new AbortController();
+    this.#inFlight.add(call);
+    try {
+      const value = await attempt(call.signal);
+      this.#answeredAt = Date.now();
+      this.#failingSince = {};
+      this.#resize(this.#width + 0.25);
+      return { value };
+    } catch (thrown) {
+      // The SDKs wrap what the transport throws in a bare "Connection error".
+      const { cause } = thrown as Error;
+      const error = cause instanceof InputError || cause instanceof Unmeasured ? cause : thrown;
+      if (error instanceof InputError || (error instanceof Unmeasured && error.persistence !== "passing")) throw error;
+      const fault = faultOf(error, this.endpoint.apiKey);
+      const reason = this.#reasonToStop(fault, started);
+      if (reason) this.stop(reason);
+      this.#stop.signal.throwIfAborted();
+      // Calls that started before the last narrowing say nothing about the present width.
+      if (fault.kind === "rate" && started > this.#narrowedAt) {
+        this.#narrowedAt = Date.now();
+        this.#resize(this.#width * 0.6);
+      }
+      return fault;
+    } finally {
+      this.#inFlight.delete(call);
+    }
+  }
+
+  #reasonToStop({ kind, message, retryAfter = 0 }: Fault, started: number): Error | undefined {
+    const { keyVariable, urlVariable } = this.endpoint.provider;
+    if (kind === "key") return new InputError(`${this.#name} refused ${keyVariable}. Check that key. (${message})`);
+    if (kind === "model")
+      return new InputError(`${this.#name} was not found. Check its name and ${urlVariable}. (${message})`);
+    if (kind === "output")
+      return new InputError(`${this.#name} allows no reply this long. Lower limits.outputTokens. (${message})`);
+    if (kind === "quota") return new Unmeasured(`The quota for ${this.#name} is spent: ${message}`, "halted");
+    if (kind !== "outage" && kind !== "rate") return undefined;
+    const since = this.#failingSince[kind];
+    this.#failingSince[kind] ??= Math.max(started, this.#answeredAt);
+    // One failure is no outage, however long the call hung.
+    const waited = since === undefined ? 0 : Date.now() - since;
+    if (waited + retryAfter < PATIENCE[kind]) return undefined;
+    return new Unmeasured(`${this.#name} is not answering: ${message}`, "halted");
+  }
+
+  /** A stop ends it early, and the next attempt throws the reason. */
+  #pause(milliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        this.#pauses.delete(end);
+        resolve();
+      };
+      const timer = setTimeout(end, milliseconds);
+      this.#pauses.add(end);
+    });
+  }
+
+  #resize(width: number): void {
+    this.#width = Math.min(this.#ceiling, Math.max(1, width));
+    this.#queue.concurrency = Math.floor(this.#width);
+  }
+}

@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { prepareWhole } from "../../commands/audit/comparison.ts";
+import { isBuiltIn } from "../../config/harness.ts";
+import { CONFIG_FILE, type Config } from "../../config/schema.ts";
+import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
+import { InputError } from "../../errors.ts";
+import { harnessFileOf } from "../../harness/file.ts";
+import type { Rule } from "../../harness/schema.ts";
+import { harnessFileIn } from "../../library/library.ts";
+import { Budget, priced, type Spending, totalSpending } from "../../models/budget.ts";
+import { endpointOf } from "../../models/providers/index.ts";
+import type { Report } from "../../report/schema.ts";
+import { counts } from "../../tasks/task.ts";
+import { counted } from "../../words.ts";
+import { Draft } from "./draft.ts";
+import { type Evaluation, evaluate } from "./held-out.ts";
+import { leakFinder } from "./leaks.ts";
+import { saveHarness } from "./save.ts";
+import { evolve, type Search } from "./search.ts";
+import { splitTasks } from "./split.ts";
+
+/** The rest is kept for the held-out tasks, or a search that used everything could not say what it was worth. */
+const SEARCH_SHARE = 0.7;
+
+export interface AdaptSource {
+  root: string;
+  configFile?: string;
+  /** Another model to measure the harness on. It takes no part in the search. */
+  transfer?: string;
+}
+
+export interface Adaptation extends Omit<Search, "draft"> {
+  version: 1;
+  file: string;
+  /** The harness with the added rules, and why it is not in `file`, if it is not. */
+  text: string;
+  unsaved?: string;
+  added: readonly Rule[];
+  /** Task ids. */
+  split: Record<"training" | "heldOut", string[]>;
+  heldOut: Evaluation;
+  transfer?: Evaluation;
+  cost: Report["cost"]["diagnosis"];
+  notes: string[];
+}
+
+/** Evolves the working tree's harness file on some tasks, and measures it on the others. */
+export async function adaptHarness(source: AdaptSource, options: RunnerOptions): Promise<Adaptation> {
+  const { root, configFile = CONFIG_FILE } = source;
+  const { config, head, tasks, notes } = await prepareWhole({ root, configFile });
+  if (!isBuiltIn(config)) {
+    throw new InputError(
+      `${configFile}: adapt is for the built-in agent only, since any other runs its own loop. Remove "agent:", or give --config a file without it.`,
+    );
+  }
+  const other = source.transfer && (await prepareWhole({ root, configFile, model: source.transfer })).config;
+  // A missing key should not show only once the search has been paid for.
+  if (other) endpointOf(other.model, options.env ?? process.env);
+  const file = harnessFileOf(configFile);
+  const original = harnessFileIn(head)?.file;
+  if (!original && existsSync(join(root, file))) {
+    throw new InputError(`${file}:1: git ignores this file, so no run would read it. Take it out of .gitignore.`);
+  }
+  const scorable = tasks.filter(({ checks }) => checks.some(counts));
+  const split = splitTasks(scorable, config.adapt.train, config.seed);
+  const unused = scorable.length - split.training.length - split.heldOut.length;
+
+  const budgets: Budget[] = [];
+  const spent = (): Spending => totalSpending(budgets.map((budget) => budget.spent));
+  function allow(share: number): Budget {
+    const { tokens, dollars } = config.budget;
+    const left = (cap: number, key: keyof Spending): number => Math.max(0, share * cap - spent()[key]);
+    const budget = new Budget({ tokens: left(tokens, "tokens"), dollars: dollars && left(dollars, "dollars") });
+    budgets.push(budget);
+    return budget;
+  }
+  const measureOn = (runner: EpisodeRunner, { model }: Config, draft: Draft, byLayer: boolean): Promise<Evaluation> =>
+    evaluate(draft, { runner, budget: allow(1), model, tasks: split.heldOut, trials: config.adapt.trials, byLayer });
+
+  const { draft, ...found } = await EpisodeRunner.with(config, options, async (runner) => {
+    const search = await evolve(new Draft(head, file), {
+      runner,
+      budget: allow(SEARCH_SHARE),
+      training: split.training,
+      gate: { ...config.gate, threshold: Math.max(1, config.gate.threshold) },
+      mostCandidates: config.adapt.candidates,
+      leaks: leakFinder(split),
+    });
+    const { added, text } = search.draft;
+    const unsaved = added.length > 0 ? saveHarness(join(root, file), original, text) : undefined;
+    return { ...search, unsaved, heldOut: await measureOn(runner, config, search.draft, true) };
+  });
+  // A misspelt name or a refused key shows only now, and must not cost the result: the file has already changed.
+  const failed = ({ model }: Config, error: unknown): Evaluation => {
+    if (!(error instanceof InputError)) throw error;
+    return { model, tasks: 0, trials: config.adapt.trials, problem: error.message, complete: false };
+  };
+  const transfer = other
+    ? await EpisodeRunner.with(other, options, (runner) => measureOn(runner, other, draft, false)).catch((error) =>
+        failed(other, error),
+      )
+    : undefined;
+  return {
+    version: 1,
+    file,
+    text: draft.text,
+    added: draft.added,
+    split: { training: split.training.map(({ id }) => id), heldOut: split.heldOut.map(({ id }) => id) },
+    ...found,
+    transfer,
+    cost: priced(spent(), config.prices[config.model]),
+    notes:
+      unused > 0 ? [...notes, `Left out ${counted(unused, "task")} with prompts on both sides of the split.`] : notes,
+  };
+}
