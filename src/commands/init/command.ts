@@ -40,7 +40,7 @@ const say = (...lines: string[]): void => console.log(inert(lines.join("\n")));
 /** What the entry point knows of the CI system. */
 export interface WorkflowWriter {
   ACTION: string;
-  workflowText(model: string, branch: string): string;
+  workflowText(model: string, branch?: string): string;
 }
 
 export async function init(options: InitOptions, { ACTION, workflowText }: WorkflowWriter): Promise<number> {
