@@ -34,6 +34,7 @@ test("replays a subagent that is resumed, and a long output whose file is read",
   const { run } = await openBench(settings, model);
   const { trace } = await run();
   expect(model.requests.at(-1).outputs[1]).toMatch(/Count crates.*Count boxes/);
+  expect(model.requests.at(-1).outputs[2].slice(-13)).toBe("\n19999\n20000\n");
   expect(model.requests.at(-1).outputs[3]).toBe("kept\n");
   expect((await run()).trace).toEqual(trace);
   expect(model.requests).toHaveLength(7);

@@ -8,6 +8,32 @@ import { isAllowed } from "../../tool-names.ts";
 import { type Adapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, type Setting, TODAY } from "./adapter.ts";
 
 const INSTRUCTIONS = "instructions.md";
+const SHELL = ".config/opencode/bash";
+
+/**
+ * OpenCode stops reading when a command exits, so on a busy machine it loses the end of an output that came in several
+ * pieces. This shell hands over a short output in one piece. Past 51,200 bytes OpenCode copies the output to a file,
+ * so the shell waits for that, and sends the end, which the model is shown, as a piece of its own.
+ */
+const PATIENT_SHELL = `#!/bin/bash
+output=$(mktemp -p ~/.cache)
+/bin/bash "$@" >>"$output" 2>&1
+status=$? size=$(wc -c <"$output")
+send() { dd if="$output" bs=64K iflag=skip_bytes,count_bytes skip="$1" count=$(($2 - $1)) status=none; }
+await() {
+  for _ in {1..500}; do
+    find ~/.local/share/opencode/tool-output -size +$(($1 - 4))c ! -type d -newer "$output" 2>/dev/null | grep -q . && break
+    sleep 0.01
+  done
+}
+if ((size <= 51200)); then send 0 "$size"; else
+  middle=$((size > 111210 ? size - 60000 : size > 51210 ? 51210 : size))
+  touch -d '-0.1 seconds' "$output"
+  send 0 "$middle"; await "$middle"; send "$middle" "$size"; await "$size"
+fi
+rm -f "$output"
+exit $status
+`;
 
 /** Clients that OpenCode has built in. */
 const CLIENTS: Record<ProviderName, string> = {
@@ -46,6 +72,7 @@ function settingsFor({ config, task, library, provider, model, url }: Setting): 
       webfetch: "deny",
       question: "deny",
     },
+    shell: `${HOME}/${SHELL}`,
     snapshot: false,
     share: "disabled",
   };
@@ -65,6 +92,7 @@ export const opencode: Adapter = {
   home: (setting) => ({
     files: new Map<string, StoredFile>([
       [".config/opencode/opencode.json", textFile(JSON.stringify(settingsFor(setting)))],
+      [SHELL, textFile(PATIENT_SHELL, true)],
       [INSTRUCTIONS, textFile(setting.task.instructions ?? "")],
     ]),
     links: new Map([[".cache/opencode/bin/rg", `${PROGRAM}/ripgrep/bin/rg`]]),
