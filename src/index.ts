@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { type AuditSource, auditComparison } from "./commands/audit/comparison.ts";
+import { auditComparison } from "./commands/audit/comparison.ts";
 import { checkComparison, type Revisions } from "./commands/check/comparison.ts";
 import { compare } from "./compare/compare.ts";
+import type { RevisionSource } from "./compare/load.ts";
 import type { RunnerOptions } from "./episodes/runner.ts";
 import type { Report } from "./report/schema.ts";
 import { STATE_FOLDER } from "./state.ts";
@@ -34,6 +35,6 @@ export async function check(options: Revisions & RunOptions): Promise<Report> {
 }
 
 /** Compares a library with no skills. */
-export async function audit(options: AuditSource & RunOptions): Promise<Report> {
+export async function audit(options: RevisionSource & RunOptions): Promise<Report> {
   return compare(await auditComparison(options), runnerOptions(options));
 }

@@ -1,7 +1,7 @@
+import { decideOnTasks } from "../../src/compare/verdict.ts";
 import { mcnemar } from "../../src/gate/mcnemar.ts";
 import { measure } from "../../src/gate/measure.ts";
 import { isScored, type Scored, type Side } from "../../src/gate/series.ts";
-import { decide } from "../../src/gate/verdict.ts";
 import { mean, range, sum } from "../../src/lists.ts";
 import type { SimulatedModel } from "./model.ts";
 import type { World } from "./worlds.ts";
@@ -26,7 +26,7 @@ export const gate: Design = async (world, model, pullRequest) => {
   });
   const regressed = measurement.findings.filter(({ outcome }) => outcome === "regression");
   return {
-    blocked: decide(measurement, rules).verdict === "block",
+    blocked: decideOnTasks(measurement, rules).verdict === "block",
     invented: regressed.filter(({ task: { truth } }) => truth.head >= truth.base).length,
   };
 };

@@ -1,5 +1,6 @@
 import type { Files } from "../files.ts";
 import type { Intervention } from "../harness/layers/context.ts";
+import type { Harness } from "../harness/schema.ts";
 import type { Library } from "../library/library.ts";
 import type { Caller, ModelConfig } from "../models/gateway.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
@@ -47,6 +48,7 @@ export interface Probe {
 export interface AgentRequest<Task extends TaskInput = TaskInput> {
   task: Task;
   library: Library;
+  harness?: Harness;
   caller: Caller;
   probe?: Probe;
 }

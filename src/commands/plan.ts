@@ -1,19 +1,18 @@
+import { splitRuns } from "../compare/compare.ts";
 import type { Comparison } from "../compare/comparison.ts";
 import { type Plan, planOf } from "../compare/estimate.ts";
-import { runsOf } from "../config/runs.ts";
 import { EpisodeRunner } from "../episodes/runner.ts";
 import { inert } from "../report/plain.ts";
 import { counted } from "../words.ts";
 import { EXIT } from "./session.ts";
 
 export async function showPlans(comparison: Comparison, stateFolder: string): Promise<number> {
-  const configs = runsOf(comparison.config);
+  const runs = splitRuns(comparison);
   let fits = true;
-  for (const config of configs) {
-    const plan = await EpisodeRunner.with(config, { stateFolder }, (runner) =>
-      planOf(runner, { ...comparison, config }),
-    );
-    if (configs.length > 1) console.log(inert(`${config.agent} with ${config.model}:`));
+  for (const { comparison } of runs) {
+    const { config } = comparison;
+    const plan = await EpisodeRunner.with(config, { stateFolder }, (runner) => planOf(runner, comparison));
+    if (runs.length > 1) console.log(inert(`${config.agent} with ${config.model}:`));
     console.log(describePlan(plan));
     fits &&= !plan.refusal;
   }

@@ -1,6 +1,5 @@
+import { type LoadedRevision, loadRevision } from "../compare/load.ts";
 import { episodeReport } from "../compare/task-report.ts";
-import { readWhole, type Whole } from "../compare/whole.ts";
-import { CONFIG_FILE } from "../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../episodes/runner.ts";
 import { InputError } from "../errors.ts";
 import { type Failed, isScored } from "../gate/series.ts";
@@ -11,11 +10,11 @@ import { clipped } from "../words.ts";
 import { type CommonOptions, EXIT, placeOf, withProgress } from "./session.ts";
 
 export async function tryOne(id: string, options: CommonOptions & { trial: number }): Promise<number> {
-  const { root, configFile = CONFIG_FILE, stateFolder } = await placeOf(options);
-  const whole = await readWhole({ root, configFile });
-  for (const note of [...whole.project.notes, ...whole.notes]) console.error(inert(note));
+  const { root, configFile, stateFolder } = await placeOf(options);
+  const loaded = await loadRevision({ root, configFile });
+  for (const note of loaded.notes) console.error(inert(note));
   const tried = await withProgress({ stateFolder }, (runner) =>
-    tryTask(whole, { id, trial: options.trial - 1 }, runner),
+    tryTask(loaded, { id, trial: options.trial - 1 }, runner),
   );
   if ("failure" in tried) {
     console.error(inert(`Not measured. ${tried.failure}`));
@@ -27,7 +26,7 @@ export async function tryOne(id: string, options: CommonOptions & { trial: numbe
 
 /** Runs one task once under the full library. Trial 0 is a check's first trial too, so either replays the other's. */
 export async function tryTask(
-  { project, library }: Whole,
+  { project, variant }: LoadedRevision,
   { id, trial }: { id: string; trial: number },
   options: RunnerOptions,
 ): Promise<TriedTask | Failed> {
@@ -38,7 +37,7 @@ export async function tryTask(
   const task = tasks.find((candidate) => candidate.id === id);
   if (!task) throw new InputError(`There is no task "${clipped(id, 100)}". ${nearestIds(tasks, id)}`);
   return EpisodeRunner.with(config, options, async (runner) => {
-    const episode = await runner.run({ task, library, trial });
+    const episode = await runner.run({ task, variant, trial });
     if (!isScored(episode)) return episode;
     const cost = priced(runner.budget.spent, config.prices[config.model]);
     return { id, checks: task.checks, episode: episodeReport(task, episode), cost };

@@ -4,10 +4,9 @@ import { mcnemar } from "../gate/mcnemar.ts";
 import { countOf } from "../gate/measure.ts";
 import type { Side } from "../gate/series.ts";
 import { netInterval } from "../gate/statistics.ts";
-import type { Decision } from "../gate/verdict.ts";
 import { changedSkill } from "../library/changes.ts";
 import type { Condition } from "../library/conditions.ts";
-import { harnessFileIn, type Library } from "../library/library.ts";
+import type { Library } from "../library/library.ts";
 import { retrieved } from "../library/retrieval.ts";
 import { mean, sum, unique } from "../lists.ts";
 import { priced, type Spending, totalSpending } from "../models/budget.ts";
@@ -17,6 +16,7 @@ import { type Comparison, changesHarness } from "./comparison.ts";
 import { crowdingNotes } from "./crowding.ts";
 import { failurePatterns, scoreOrNull, taskReport } from "./task-report.ts";
 import type { Trials } from "./trials.ts";
+import type { Decision } from "./verdict.ts";
 
 /** What a run produced. One that needed no episode has only the first two. */
 export interface Results {
@@ -33,7 +33,7 @@ export interface Results {
 
 export function assembleReport(results: Results): Report {
   const { comparison, decision, trials, diagnosis } = results;
-  const { config, command } = comparison;
+  const { config, rules } = comparison;
   const measurement = trials?.measurement;
   const findings = measurement?.findings ?? [];
   const tasks = findings.map((finding) =>
@@ -41,20 +41,19 @@ export function assembleReport(results: Results): Report {
   );
   const [gains, regressions] = [countOf(tasks, "gain"), countOf(tasks, "regression")];
   const problems = [results.problem, measurement?.interruption, ...tasks.map(({ reason }) => reason)];
-  const harnessFile = harnessFileIn(comparison.head)?.path;
+  const harnessFile = comparison.head.harness?.path;
   const unfinished =
     diagnosis?.interruption && `Diagnosis did not finish, which does not affect the verdict. ${diagnosis.interruption}`;
   return {
     version: 1,
-    command,
+    ...comparison.heading,
     ...decision,
     net: gains - regressions,
     gains,
     regressions,
     tax: gains > 0 ? regressions / gains : null,
     netInterval: measurement ? netInterval(measurement) : { low: 0, high: 0 },
-    rules: { threshold: config.gate.threshold, maxRegressions: config.gate.maxRegressions },
-    revisions: comparison.revisions,
+    rules: { threshold: rules.threshold, maxRegressions: rules.maxRegressions },
     model: config.model,
     agent: config.agent,
     replay: results.replay ?? false,
@@ -87,7 +86,8 @@ export function assembleReport(results: Results): Report {
       return { id: task.id, kind, passed: score === null ? null : score === 1 };
     }),
     fixes: diagnosis?.fixes ?? [],
-    skills: command === "audit" && diagnosis ? accountsOf(comparison.head, findings, diagnosis) : undefined,
+    skills:
+      comparison.explain.earnings && diagnosis ? accountsOf(comparison.head.library, findings, diagnosis) : undefined,
     cost: costOf(results),
     problems: decision.verdict === "inconclusive" ? unique(problems.filter((problem) => problem !== undefined)) : [],
     missingPrograms: unique(findings.flatMap(episodesOf).flatMap(({ trace }) => trace.missingPrograms)).sort(),
@@ -138,6 +138,6 @@ function costOf({ comparison: { config, base, head, tasks }, spent }: Results): 
   return {
     ...added(spent?.gate, spent?.diagnosis),
     diagnosis: added(spent?.diagnosis),
-    descriptionTokens: { base: listingTokens(base), head: listingTokens(head) },
+    descriptionTokens: { base: listingTokens(base.library), head: listingTokens(head.library) },
   };
 }

@@ -1,28 +1,38 @@
 import { labelsOf } from "../config/choices.ts";
 import { runsOf } from "../config/runs.ts";
-import type { Config } from "../config/schema.ts";
-import type { RunnerOptions } from "../episodes/runner.ts";
-import type { Decision } from "../gate/verdict.ts";
 import { joinReports, type LabelledReport } from "../report/join.ts";
 import type { Report } from "../report/schema.ts";
 import { assembleReport } from "./assemble.ts";
 import { type Comparison, needsEpisodes } from "./comparison.ts";
-import { withUntested } from "./coverage.ts";
+import type { CompareOptions } from "./run.ts";
+import { decide } from "./verdict.ts";
 
 /** One report, for each of the config's agents and models in turn. A verdict that needs no episode loads no agent. */
-export async function compare(comparison: Comparison, options: RunnerOptions): Promise<Report> {
+export async function compare(comparison: Comparison, options: CompareOptions): Promise<Report> {
   if (!needsEpisodes(comparison)) {
-    const { broken, unseen: coverage = [] } = comparison;
-    const decision: Decision =
-      broken.length > 0 ? { verdict: "block", grounds: ["invalid"] } : { verdict: "pass", grounds: [] };
-    return assembleReport({ comparison, coverage, decision: withUntested(decision, coverage, comparison) });
+    const coverage = comparison.unseen;
+    return assembleReport({ comparison, coverage, decision: decide(comparison, { coverage }) });
   }
   const { run } = await import("./run.ts");
-  const configs = runsOf(comparison.config);
-  if (configs.length === 1) return run(comparison, options);
-  const runs: LabelledReport[] = [];
-  for (const [index, label] of labelsOf(configs).entries()) {
-    runs.push({ label, report: await run({ ...comparison, config: configs[index] as Config }, options) });
+  const runs = splitRuns(comparison);
+  if (runs.length === 1) return run(comparison, options);
+  const reports: LabelledReport[] = [];
+  for (const { label, comparison } of runs) {
+    reports.push({ label, report: await run(comparison, { ...options, onVerdict: undefined }) });
   }
-  return joinReports(runs);
+  return joinReports(reports);
+}
+
+/** One comparison for each of the config's agents and models. */
+export function splitRuns(comparison: Comparison): { label: string; comparison: Comparison }[] {
+  const configs = runsOf(comparison.config);
+  const labels = labelsOf(configs);
+  return configs.map((config, index) => {
+    const { model, agent } = config;
+    const [base, head] = [
+      { ...comparison.base, model, agent },
+      { ...comparison.head, model, agent },
+    ];
+    return { label: labels[index] as string, comparison: { ...comparison, config, base, head } };
+  });
 }

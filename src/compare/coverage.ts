@@ -6,9 +6,7 @@ import { isBuiltIn } from "../config/harness.ts";
 import { episodesOf, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
 import { fileDigest } from "../files.ts";
 import type { Side } from "../gate/series.ts";
-import type { Decision } from "../gate/verdict.ts";
 import { altersListing, type SkillChange } from "../library/changes.ts";
-import { harnessFileIn } from "../library/library.ts";
 import { groupBy, mean, unique } from "../lists.ts";
 import type { Report } from "../report/schema.ts";
 import { listed } from "../words.ts";
@@ -57,14 +55,8 @@ export function coverageOf(comparison: Comparison, findings: readonly TaskFindin
     const gap = able.length > 0 ? gapInFiles(able, files) : gapOf(own, loading);
     return [{ skill: head.name, tasks: own.length, tested: tested.length, gap: tested.length > 0 ? undefined : gap }];
   });
-  return [...ofSkills, ...harnessCoverage(comparison, findings), ...(comparison.unseen ?? [])];
+  return [...ofSkills, ...harnessCoverage(comparison, findings), ...comparison.unseen];
 }
-
-/** Where the config asks for it, a pass with a skill that was not tested is a block. */
-export const withUntested = (decision: Decision, coverage: Report["coverage"], { config }: Comparison): Decision =>
-  decision.verdict === "pass" && config.gate.untested === "block" && coverage.some(({ gap }) => gap)
-    ? { verdict: "block", grounds: ["untested"] }
-    : decision;
 
 function couldFlip({ outcome, pairs, task }: TaskFinding, byLoading: boolean): boolean {
   const counts = task.checks.map(({ weight, aboutLoading }) => weight > 0 && (byLoading || !aboutLoading));
@@ -81,7 +73,7 @@ function changedFilesAlone(libraries: Comparison, change: SkillChange): string[]
   const { base, head } = change;
   if (!base || !head || altersListing(change) || base.body !== head.body) return [];
   const digestOn = (side: Side, path: string): string | undefined => {
-    const file = libraries[side].files.get(path);
+    const file = libraries[side].library.files.get(path);
     return file && fileDigest(file);
   };
   const paths = unique([...base.resources, ...head.resources]);
@@ -118,7 +110,7 @@ function gapInFiles(findings: readonly TaskFinding[], names: readonly string[]):
 
 /** A changed harness stands among the skills under its file's name. A task tests it where it acts otherwise than base's. */
 function harnessCoverage(comparison: Comparison, findings: readonly TaskFinding[]): Report["coverage"] {
-  const file = harnessFileIn(comparison.head)?.path;
+  const file = comparison.head.harness?.path;
   if (file === undefined || !changesHarness(comparison)) return [];
   const actsOf = ({ trace }: GradedEpisode): string => JSON.stringify(trace.interventions ?? []);
   const own = findings.filter(({ pairs }) => pairs.some(({ base, head }) => actsOf(base) !== actsOf(head)));

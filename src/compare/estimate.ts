@@ -1,10 +1,11 @@
 import type { Config } from "../config/schema.ts";
 import { digest } from "../digest.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
+import type { Variant } from "../episodes/variant.ts";
 import { leastPasses } from "../gate/screen.ts";
 import { isScored } from "../gate/series.ts";
-import { descriptionsOnly, withoutSkills } from "../library/conditions.ts";
-import type { Library } from "../library/library.ts";
+import { descriptionsOnly } from "../library/conditions.ts";
+import { NO_SKILLS } from "../library/library.ts";
 import { mean, sortBy, sum } from "../lists.ts";
 import {
   type Amount,
@@ -43,11 +44,14 @@ export interface Plan {
 export async function planOf(runner: EpisodeRunner, comparison: Comparison): Promise<Plan> {
   const { base, head, config } = comparison;
   const tasks = needsEpisodes(comparison) ? comparison.tasks : [];
-  const [baseListing, headListing] = [descriptionsOnly(base), descriptionsOnly(head)];
-  const listingChanged = baseListing.id !== headListing.id;
-  const bare = (changesHarness(comparison) ? [base, head] : [base]).map(withoutSkills);
+  const [baseListing, headListing] = [base, head].map((side) => ({
+    ...side,
+    library: descriptionsOnly(side.library),
+  })) as [Variant, Variant];
+  const listingChanged = baseListing.library.id !== headListing.library.id;
+  const bare = (changesHarness(comparison) ? [base, head] : [base]).map((side) => ({ ...side, library: NO_SKILLS }));
   const isTargeted = targetedBy(comparison.changes);
-  const bodyTokens = new Map(head.skills.map(({ name, body }) => [name, estimateTokens(body)]));
+  const bodyTokens = new Map(head.library.skills.map(({ name, body }) => [name, estimateTokens(body)]));
 
   const estimates = await Promise.all(
     tasks.map(async (task) => {
@@ -55,7 +59,7 @@ export async function planOf(runner: EpisodeRunner, comparison: Comparison): Pro
       const [onBase, onHead, ...others] = await Promise.all([
         rehearse(runner, task, base),
         rehearse(runner, task, head),
-        ...shown.map((library) => rehearse(runner, task, library)),
+        ...shown.map((variant) => rehearse(runner, task, variant)),
       ]);
       const known = onBase.fingerprint !== undefined;
       const reached = listingChanged || isTargeted(task) || (known && onHead.fingerprint !== onBase.fingerprint);
@@ -121,11 +125,11 @@ export interface Rehearsal {
   fingerprint?: string;
 }
 
-export async function rehearse(runner: EpisodeRunner, task: Task, library: Library): Promise<Rehearsal> {
+export async function rehearse(runner: EpisodeRunner, task: Task, variant: Variant): Promise<Rehearsal> {
   const rehearsal: Rehearsal = { replayed: [] };
   const episode = await runner.runAnew({
     task,
-    library,
+    variant,
     trial: 0,
     priority: PRIORITY.first,
     budget: new Budget({ tokens: 0 }),
@@ -152,7 +156,7 @@ const HEADROOM = 3;
 export async function earlyRefusal(runner: EpisodeRunner, comparison: Comparison): Promise<string | undefined> {
   const { base, head, tasks, config } = comparison;
   const price = config.prices[config.model];
-  const listing = estimateTokens(head.skills.map(({ name, description }) => name + description).join(""));
+  const listing = estimateTokens(head.library.skills.map(({ name, description }) => name + description).join(""));
   const { calls, tokens } = LONG_EPISODE;
   const input = 2 * sum(tasks.map(({ prompt }) => calls * (listing + estimateTokens(prompt)) + tokens));
   // A rehearsal replays everything once more, which most runs can do without.
@@ -160,7 +164,7 @@ export async function earlyRefusal(runner: EpisodeRunner, comparison: Comparison
 
   const rehearsed = await Promise.all(
     tasks.map(async (task) => {
-      const sides = await Promise.all([base, head].map((library) => rehearse(runner, task, library)));
+      const sides = await Promise.all([base, head].map((variant) => rehearse(runner, task, variant)));
       return { task, misses: sides.flatMap(({ missed }) => missed ?? []) };
     }),
   );
@@ -232,7 +236,7 @@ async function costOfFirstTrial(runner: EpisodeRunner, { base, head }: Compariso
   const paid: Amount[] = [];
   const onPaid = (usage: Usage, price?: Price): void => void paid.push(leastCostOf(usage, price));
   await Promise.all(
-    [base, head].map((library) => runner.run({ task, library, trial: 0, priority: PRIORITY.first, onPaid })),
+    [base, head].map((variant) => runner.run({ task, variant, trial: 0, priority: PRIORITY.first, onPaid })),
   );
   return totalSpending(paid);
 }

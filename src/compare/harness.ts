@@ -7,12 +7,11 @@ import { InputError } from "../errors.ts";
 import type { StoredFile } from "../files.ts";
 import type { Side } from "../gate/series.ts";
 import type { Revision } from "../git/revision.ts";
-import { harnessFileOf, parseHarness } from "../harness/file.ts";
+import { type HarnessFile, harnessAt, harnessFileOf, parseHarness } from "../harness/file.ts";
 import { type Rule, rulesOf } from "../harness/schema.ts";
 import { parseInput } from "../input/document.ts";
 import { sizeLimit } from "../input/sizes.ts";
 import { decodeInput, errorAt } from "../input/text.ts";
-import { type Library, withHarness } from "../library/library.ts";
 import type { LibrarySource } from "../library/read.ts";
 
 const checkSize = sizeLimit(1, "the harness file", "Longer instructions belong in a skill.");
@@ -56,8 +55,7 @@ interface Rules {
   source: Required<LibrarySource>;
 }
 
-export interface Harnesses {
-  equip(library: Library, side: Side): Library;
+export interface Harnesses extends Partial<Record<Side, HarnessFile>> {
   notes: string[];
 }
 
@@ -68,10 +66,9 @@ export async function readHarnesses(
 ): Promise<Harnesses> {
   const path = harnessFileOf(configFile);
   const notes: string[] = [];
-  const unequipped: Harnesses = { equip: (library) => library, notes };
   if (!runsOf(config).some(isBuiltIn)) {
     if (head.entries.has(path)) notes.push(`${path} is neither applied nor tested: it is for the built-in agent only.`);
-    return unequipped;
+    return { notes };
   }
   const read = (revision: Revision): Promise<StoredFile | undefined> =>
     readHarnessFile(revision, path, source.originalOf);
@@ -80,6 +77,6 @@ export async function readHarnesses(
     notes.push(`Base's harness cannot be used (${error.message}), so base runs with none.`);
   };
   const files = { head: await read(head), base: base && (await read(base).catch(excuse)) };
-  if (!files.base && !files.head) return unequipped;
-  return { equip: (library, side) => withHarness(library, path, files[side]), notes };
+  if (!files.base && !files.head) return { notes };
+  return { base: harnessAt(path, files.base), head: harnessAt(path, files.head), notes };
 }

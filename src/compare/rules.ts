@@ -1,8 +1,8 @@
 import { readConfig } from "../config/read.ts";
 import { InputError } from "../errors.ts";
 import { type Revision, watched } from "../git/revision.ts";
+import type { Source } from "./load.ts";
 import { type Project, projectWith } from "./project.ts";
-import type { Source } from "./sides.ts";
 
 interface Rules {
   rules: Source;

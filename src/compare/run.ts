@@ -1,50 +1,64 @@
-import { diagnose } from "../diagnosis/diagnose.ts";
-import type { DiagnosisContext } from "../diagnosis/experiment.ts";
+import { type Diagnosis, diagnose } from "../diagnosis/diagnose.ts";
 import { focusOnChangedStep } from "../episodes/focus.ts";
 import { EpisodeRunner, PRIORITY, type RunnerOptions } from "../episodes/runner.ts";
-import { decide } from "../gate/verdict.ts";
 import type { Budget } from "../models/budget.ts";
 import type { Report } from "../report/schema.ts";
-import { withHardestSwitches, withoutEchoes } from "../research/switches/hardest.ts";
 import { assembleReport, inconclusive } from "./assemble.ts";
 import type { Comparison } from "./comparison.ts";
-import { coverageOf, withUntested } from "./coverage.ts";
+import { coverageOf } from "./coverage.ts";
 import { earlyRefusal } from "./estimate.ts";
-import { freshTrialOf, runTrials } from "./trials.ts";
+import { runTrials, type Trials } from "./trials.ts";
+import { admissible, decide } from "./verdict.ts";
 
-/** The way through: libraries and sample → episodes → verdict → causes → report. */
-export function run(asked: Comparison, options: RunnerOptions): Promise<Report> {
-  const { config, command } = asked;
-  return EpisodeRunner.with(config, options, async (runner) => {
+export interface CompareOptions extends RunnerOptions {
+  /** Hears the report with no causes yet, when finding them will take further episodes. */
+  onVerdict?(report: Report): void;
+}
+
+/** The way through: tasks → episodes → verdict → causes → report. */
+export function run(asked: Comparison, options: CompareOptions): Promise<Report> {
+  return EpisodeRunner.with(asked.config, options, async (runner) => {
     const refusal = await earlyRefusal(runner, asked);
     if (refusal) return inconclusive(asked, refusal, runner.budget.spent);
 
-    const switches = await withHardestSwitches(runner, asked);
-    const { comparison } = switches;
+    const comparison = (await asked.addTasks?.(runner, asked)) ?? asked;
     const tried = await runTrials(runner, comparison);
-    const findings = withoutEchoes(tried.measurement.findings, switches);
-    const trials = { ...tried, measurement: { ...tried.measurement, findings } };
-    const coverage = coverageOf(comparison, findings);
-    const decision = withUntested(decide(trials.measurement, config.gate), coverage, comparison);
+    const trials = { ...tried, measurement: admissible(comparison, tried.measurement) };
+    const coverage = coverageOf(comparison, trials.measurement.findings);
+    const decision = decide(comparison, { measurement: trials.measurement, coverage });
 
-    const budget = runner.budget.forDiagnosis(config.budget.diagnosis);
-    const diagnosis = await diagnose(diagnosisContext(runner, comparison, budget), findings.map(focusOnChangedStep), {
-      fixes: command === "check",
-      totalDropped: command === "check" && trials.measurement.total.dropped,
-    });
-    const spent = { gate: runner.budget.spent, diagnosis: budget.spent };
-    return assembleReport({ comparison, decision, trials, coverage, diagnosis, spent, replay: options.replayOnly });
+    const results = {
+      comparison,
+      decision,
+      trials,
+      coverage,
+      spent: { gate: runner.budget.spent },
+      replay: options.replayOnly,
+    };
+    if (decision.verdict === "block") options.onVerdict?.(assembleReport(results));
+    const budget = runner.budget.forDiagnosis(comparison.config.budget.diagnosis);
+    const diagnosis = await findCauses(runner, comparison, trials, budget);
+    return assembleReport({ ...results, diagnosis, spent: { gate: runner.budget.spent, diagnosis: budget.spent } });
   });
 }
 
-function diagnosisContext(runner: EpisodeRunner, comparison: Comparison, budget: Budget): DiagnosisContext {
-  const { base, head, changes } = comparison;
-  return {
-    base,
-    head,
-    changes,
-    firstFreshTrial: freshTrialOf(comparison),
-    run: (request) => runner.run({ ...request, budget, priority: PRIORITY.retry }),
-    model: runner.model({ budget }),
-  };
+function findCauses(
+  runner: EpisodeRunner,
+  comparison: Comparison,
+  { measurement }: Trials,
+  budget: Budget,
+): Promise<Diagnosis> {
+  const { base, head, changes, firstFreshTrial, explain } = comparison;
+  return diagnose(
+    {
+      base,
+      head,
+      changes,
+      firstFreshTrial,
+      run: (request) => runner.run({ ...request, budget, priority: PRIORITY.retry }),
+      model: runner.model({ budget }),
+    },
+    measurement.findings.map(focusOnChangedStep),
+    { fixes: explain.fixes, totalDropped: explain.fixes && measurement.total.dropped },
+  );
 }

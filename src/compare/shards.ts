@@ -1,4 +1,3 @@
-import { runsOf } from "../config/runs.ts";
 import type { Config } from "../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../episodes/runner.ts";
 import { runShare } from "../gate/screen.ts";
@@ -7,7 +6,7 @@ import { type Spending, totalSpending } from "../models/budget.ts";
 import type { Report } from "../report/schema.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
-import { compare } from "./compare.ts";
+import { compare, splitRuns } from "./compare.ts";
 import type { Comparison } from "./comparison.ts";
 import { earlyRefusal } from "./estimate.ts";
 import { gateOn, runConditions } from "./trials.ts";
@@ -30,8 +29,7 @@ const shareOf = (tasks: readonly Task[], { index, count }: Shard): Task[] =>
 /** Records one share's first trials and retries, within its part of the budget. */
 export async function recordShare(comparison: Comparison, options: RunnerOptions, shard: Shard): Promise<Bill> {
   const bills: Bill[] = [];
-  for (const config of runsOf(comparison.config))
-    bills.push(await recordRun({ ...comparison, config }, options, shard));
+  for (const run of splitRuns(comparison)) bills.push(await recordRun(run.comparison, options, shard));
   const { replayedCalls: _, ...bill } = totalSpending(bills);
   return bill;
 }

@@ -1,5 +1,5 @@
 import type { Episode, GradedEpisode } from "../episodes/episode.ts";
-import { type EpisodeRunner, firstFreshTrial, PRIORITY } from "../episodes/runner.ts";
+import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import { type Measurement, measure } from "../gate/measure.ts";
 import type { MeasureOptions } from "../gate/screen.ts";
 import type { Side } from "../gate/series.ts";
@@ -7,7 +7,6 @@ import { type Condition, underEachCondition } from "../library/conditions.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { type Comparison, targetedBy } from "./comparison.ts";
-import { withoutSandboxFaults } from "./missing-programs.ts";
 
 export type FirstTrial = Record<Side, Record<Condition, Episode>>;
 
@@ -35,37 +34,36 @@ async function runOnce(runner: EpisodeRunner, comparison: Comparison): Promise<T
     runConditions(runner, comparison),
     Promise.all(
       comparison.proposals.map(({ task }) =>
-        runner.run({ task, library: comparison.head, trial: 0, priority: PRIORITY.shown }),
+        runner.run({ task, variant: comparison.head, trial: 0, priority: PRIORITY.shown }),
       ),
     ),
   ]);
   return { measurement, firsts, proposed, notes: [] };
 }
 
-/** An audit blocks nothing, so its retries keep their numbers, and the next audit replays those that no edit reached. */
-export const freshTrialOf = ({ command, base, head }: Comparison): number =>
-  firstFreshTrial(base, command === "audit" ? base : head);
-
 export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOptions<Task, GradedEpisode> => ({
   tasks: comparison.tasks,
   run: (task, side, trial) =>
-    runner.run({ task, library: comparison[side], trial, priority: trial === 0 ? PRIORITY.first : PRIORITY.retry }),
-  firstFreshTrial: freshTrialOf(comparison),
+    runner.run({ task, variant: comparison[side], trial, priority: trial === 0 ? PRIORITY.first : PRIORITY.retry }),
+  firstFreshTrial: comparison.firstFreshTrial,
   isTargeted: targetedBy(comparison.changes),
-  threshold: comparison.config.gate.threshold,
+  threshold: comparison.rules.threshold,
 });
 
 export const runGate = async (runner: EpisodeRunner, comparison: Comparison): Promise<Trials["measurement"]> =>
-  withoutSandboxFaults(await measure(gateOn(runner, comparison)));
+  measure(gateOn(runner, comparison));
 
-export async function runConditions(
-  runner: EpisodeRunner,
-  { base, head, tasks }: Comparison,
-): Promise<Trials["firsts"]> {
-  const libraries = { base: underEachCondition(base), head: underEachCondition(head) };
+export async function runConditions(runner: EpisodeRunner, comparison: Comparison): Promise<Trials["firsts"]> {
+  const { base, head, tasks } = comparison;
+  const libraries = { base: underEachCondition(base.library), head: underEachCondition(head.library) };
   async function runSide(task: Task, side: Side): Promise<FirstTrial[Side]> {
     const run = (condition: Condition): Promise<Episode> =>
-      runner.run({ task, library: libraries[side][condition], trial: 0, priority: PRIORITY.shown });
+      runner.run({
+        task,
+        variant: { ...comparison[side], library: libraries[side][condition] },
+        trial: 0,
+        priority: PRIORITY.shown,
+      });
     const [none, descriptions, full] = await Promise.all([run("none"), run("descriptions"), run("full")]);
     return { none, descriptions, full };
   }

@@ -1,10 +1,10 @@
 import { episodesOf, type TaskFinding } from "../episodes/episode.ts";
+import type { Variant } from "../episodes/variant.ts";
 import { Unmeasured } from "../errors.ts";
 import { isUnchanged } from "../gate/measure.ts";
 import { LEAST_PAIRS } from "../gate/screen.ts";
 import type { Side } from "../gate/series.ts";
 import { type Row, rowOf, scoreOf, totalOf } from "../gate/total-test.ts";
-import type { Library } from "../library/library.ts";
 import { mean, sortBy } from "../lists.ts";
 import { DECISIVE, type DiagnosisContext, ifMeasured, type Tally, TOO_FEW } from "./experiment.ts";
 import type { Harm } from "./harm.ts";
@@ -38,7 +38,7 @@ export function broadHarmOf(context: DiagnosisContext, findings: readonly TaskFi
     tasks: sortBy(members, ({ row }) => rateOn("head", row) - rateOn("base", row)).map(({ task }) => task.id),
     loaded: new Set(members.flatMap(episodesOf).flatMap(({ trace }) => trace.loaded)),
     rates: { base: rateOn("base", all), head: rateOn("head", all) },
-    under: (library) => resemblesInTotal(context, members, passes, library),
+    under: (variant) => resemblesInTotal(context, members, passes, variant),
   };
 }
 
@@ -47,7 +47,7 @@ async function resemblesInTotal(
   context: DiagnosisContext,
   members: readonly Member[],
   passes: number,
-  library: Library,
+  variant: Variant,
 ): Promise<Tally & { side: Side }> {
   const { change, standardError } = totalOf(members.map(({ row }) => row));
   const varianceOfPass = (standardError ** 2 * passes) / 2;
@@ -58,7 +58,7 @@ async function resemblesInTotal(
     const trials = members.flatMap((member) =>
       member.pairs.slice(done, Math.min(passes, done + step)).map(async ({ trial }) => ({
         member,
-        episode: ifMeasured(await context.run({ task: member.task, library, trial })),
+        episode: ifMeasured(await context.run({ task: member.task, variant, trial })),
       })),
     );
     for (const { member, episode } of await Promise.all(trials)) {

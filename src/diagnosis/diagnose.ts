@@ -42,7 +42,7 @@ export async function diagnose(
   const gained = findings.filter(({ outcome }) => outcome === "gain").map(subjectOf);
   if (regressed.length + gained.length === 0 && !totalDropped) return diagnosis;
   const bySkill = [
-    ...partsOf(context.changes, context.base, context.head),
+    ...partsOf(context.changes, context.base.library, context.head.library),
     harnessParts(context.base, context.head),
   ].filter(({ length }) => length > 0);
   const parts = bySkill.flat();

@@ -1,10 +1,10 @@
 import type { Probe, Trace } from "../agents/agent.ts";
 import type { Episode, GradedEpisode, TaskFinding } from "../episodes/episode.ts";
+import type { Variant } from "../episodes/variant.ts";
 import { Unmeasured } from "../errors.ts";
 import { type Contrast, evidence } from "../gate/evidence.ts";
 import { isScored, type Side } from "../gate/series.ts";
 import type { SkillChange } from "../library/changes.ts";
-import type { Library } from "../library/library.ts";
 import { range, sortBy, sum } from "../lists.ts";
 import type { Model } from "../models/model.ts";
 import type { Task } from "../tasks/task.ts";
@@ -16,11 +16,11 @@ const PROBE = { leastTrials: 3, mostTrials: 8, bar: 20 };
 
 /** What every experiment works with. `run` and `model` throw or report `halted` once diagnosis has spent its budget. */
 export interface DiagnosisContext {
-  base: Library;
-  head: Library;
+  base: Variant;
+  head: Variant;
   changes: readonly SkillChange[];
   firstFreshTrial: number;
-  run(request: { task: Task; library: Library; trial: number; probe?: Probe }): Promise<Episode>;
+  run(request: { task: Task; variant: Variant; trial: number; probe?: Probe }): Promise<Episode>;
   model: Model;
 }
 
@@ -63,7 +63,7 @@ export const TOO_FEW = "Too few of the experiment's episodes could be measured."
 async function scoresOf(
   context: DiagnosisContext,
   subject: Subject,
-  setting: { library: Library; probe?: Probe },
+  setting: { variant: Variant; probe?: Probe },
   trials: readonly number[],
 ): Promise<(number | undefined)[]> {
   const episodes = await Promise.all(
@@ -73,13 +73,13 @@ async function scoresOf(
 }
 
 /**
- * Runs the task under `library` until its results look like one side's. It takes the gate's own trial numbers, so
- * wherever the library looks to the agent like a side, the tape answers.
+ * Runs the task under `variant` until its results look like one side's. It takes the gate's own trial numbers, so
+ * wherever the variant looks to the agent like a side, the tape answers.
  */
 export async function resembles(
   context: DiagnosisContext,
   subject: Subject,
-  library: Library,
+  variant: Variant,
   leastTrials = 2,
 ): Promise<Tally & { side: Side }> {
   const { pairs } = subject.finding;
@@ -91,7 +91,7 @@ export async function resembles(
     tally.passed * Math.log(base / head) + (tally.trials - tally.passed) * Math.log((1 - base) / (1 - head));
   for (let asked = 0; asked < MOST_TRIALS && (tally.trials < leastTrials || Math.abs(forBase()) < DECISIVE); ) {
     const trials = range(asked === 0 ? leastTrials : 1).map(() => context.firstFreshTrial + ++asked);
-    for (const score of await scoresOf(context, subject, { library }, trials)) {
+    for (const score of await scoresOf(context, subject, { variant }, trials)) {
       tally.passed += score ?? 0;
       tally.trials += Number(score !== undefined);
     }
@@ -117,7 +117,7 @@ export async function failsAtOnce(
   trials: number,
 ): Promise<boolean> {
   const first = subject.telling.slice(0, trials).map(({ trial }) => trial);
-  return (await scoresOf(context, subject, { library: context.head, probe }, first)).every((score) => score === 0);
+  return (await scoresOf(context, subject, { variant: context.head, probe }, first)).every((score) => score === 0);
 }
 
 /** Gives the counts if the probe restores the pass on head where neutral words of the same form do not. */
@@ -130,10 +130,10 @@ export async function tryProbe(
   const neutral = { ...probe, text: NEUTRAL[probe.form] };
   const contrasts: Contrast[] = [];
   for (let trials = waiting.splice(0, PROBE.leastTrials); trials.length > 0; trials = waiting.splice(0, 1)) {
-    const probed = await scoresOf(context, subject, { library: context.head, probe }, trials);
+    const probed = await scoresOf(context, subject, { variant: context.head, probe }, trials);
     const passed = sum([...contrasts.map(([score]) => score), ...probed.map((score) => score ?? 0)]);
     if (2 * passed <= contrasts.length + trials.length) return undefined;
-    const controls = await scoresOf(context, subject, { library: context.head, probe: neutral }, trials);
+    const controls = await scoresOf(context, subject, { variant: context.head, probe: neutral }, trials);
     for (const [index, score] of probed.entries()) {
       const control = controls[index];
       if (score !== undefined && control !== undefined) contrasts.push([score, control]);

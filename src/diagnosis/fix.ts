@@ -1,4 +1,5 @@
-import type { Library } from "../library/library.ts";
+import { filesOf } from "../episodes/variant.ts";
+import type { Files } from "../files.ts";
 import { sum, unique } from "../lists.ts";
 import type { Fix } from "../report/schema.ts";
 import { type DiagnosisContext, resembles, type Subject } from "./experiment.ts";
@@ -26,12 +27,13 @@ export async function testFix(
   kind: Fix["kind"],
   { culprit, harms, gained }: FixTarget,
 ): Promise<Fix | undefined> {
-  const library = revert(context.head, culprit);
-  const patch = patchBetween(context.head, library);
-  if (!patch || library.invalid.length > context.head.invalid.length) return undefined;
-  const restored = await Promise.all(harms.map((harm) => harm.under(library, TRIALS)));
+  const fixed = revert(context.head, culprit);
+  const [before, after] = [filesOf(context.head), filesOf(fixed)];
+  const patch = patchBetween(before, after);
+  if (!patch || fixed.library.invalid.length > context.head.library.invalid.length) return undefined;
+  const restored = await Promise.all(harms.map((harm) => harm.under(fixed, TRIALS)));
   if (restored.some(({ side }) => side === "head")) return undefined;
-  const kept = await Promise.all(gained.map((subject) => resembles(context, subject, library, TRIALS)));
+  const kept = await Promise.all(gained.map((subject) => resembles(context, subject, fixed, TRIALS)));
   return {
     kind,
     tasks: harms.flatMap(({ tasks }) => tasks),
@@ -40,14 +42,14 @@ export async function testFix(
     gainsKept: kept.filter(({ side }) => side === "head").length,
     gainsTried: kept.length,
     patch,
-    edits: editsOf(culprit, context.head, library),
+    edits: editsOf(culprit, before, after),
   };
 }
 
-function editsOf(culprit: readonly Part[], head: Library, fixed: Library): Fix["edits"] {
-  if (culprit.some(({ restores, file }) => restores || !head.files.has(file))) return [];
+function editsOf(culprit: readonly Part[], head: Files, fixed: Files): Fix["edits"] {
+  if (culprit.some(({ restores, file }) => restores || !head.has(file))) return [];
   const ofHarness = unique(culprit.flatMap(({ undo, file }) => (undo ? file : []))).flatMap((file) =>
-    hunks(linesOf(fixed.files.get(file)), linesOf(head.files.get(file))).map((hunk) => ({ ...hunk, file })),
+    hunks(linesOf(fixed.get(file)), linesOf(head.get(file))).map((hunk) => ({ ...hunk, file })),
   );
   return [...culprit.filter(({ undo }) => !undo), ...ofHarness].map(({ file, start, added, removed }) => ({
     file,
@@ -65,7 +67,7 @@ export async function proposeRewrite(
 ): Promise<Part[] | undefined> {
   const [part, ...others] = culprit;
   if (!part || others.length > 0 || part.undo || part.added.length === 0) return undefined;
-  const file = linesOf(context.head.files.get(part.file)).join("\n");
+  const file = linesOf(context.head.library.files.get(part.file)).join("\n");
   const text = JSON.stringify({ file, added: part.added, replaced: part.restores ? [] : part.removed, harm }, null, 1);
   const reply = await context.model.complete({ system: INSTRUCTIONS, messages: [{ role: "user", text }], tools: [] });
   const lines = /<rewrite>\n?(.*?)\n?<\/rewrite>/s.exec(reply.text)?.[1];

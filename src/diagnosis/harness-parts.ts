@@ -1,17 +1,17 @@
+import type { Variant } from "../episodes/variant.ts";
 import { textOf } from "../files.ts";
 import { placeOfRule } from "../harness/file.ts";
 import { type Rule, rulesOf } from "../harness/schema.ts";
-import { harnessFileIn, type Library } from "../library/library.ts";
 import { groupBy } from "../lists.ts";
 import type { Part } from "./parts.ts";
 
 /** One part for each rule that differs. Reverting lines instead would mostly leave a file that does not parse. */
-export function harnessParts(base: Library, head: Library): Part[] {
-  const file = harnessFileIn(head)?.path;
+export function harnessParts(base: Variant, head: Variant): Part[] {
+  const file = head.harness?.path;
   if (file === undefined) return [];
-  const [before, after] = [rulesOf(base.harness), rulesOf(head.harness)];
-  const placeIn = (library: Library, { path }: Rule): ReturnType<typeof placeOfRule> => {
-    const stored = library.files.get(file);
+  const [before, after] = [rulesOf(base.harness?.rules), rulesOf(head.harness?.rules)];
+  const placeIn = ({ harness }: Variant, { path }: Rule): ReturnType<typeof placeOfRule> => {
+    const stored = harness?.file;
     return placeOfRule(stored ? textOf(stored) : "", path);
   };
   return [...groupBy([...after, ...before], ({ path }) => JSON.stringify(path)).values()].flatMap((versions) => {

@@ -99,7 +99,7 @@ async function showTrigger(
   records: Records,
 ): Promise<(Shown & { byNewLoad: boolean }) | undefined> {
   const { base, head } = usualLoads(context, subject);
-  const deleted = base.find((name) => !context.head.skills.some((skill) => skill.name === name));
+  const deleted = base.find((name) => !context.head.library.skills.some((skill) => skill.name === name));
   if (deleted && culprit.some(({ skill }) => skill === deleted)) {
     return { mechanism: "trigger", evidence: `Base loads ${deleted}, which is gone.`, byNewLoad: false };
   }
@@ -129,16 +129,15 @@ export async function showOsmosis(
   // An added skill has no body on base, so it gets the neutral one.
   const added = assembleLibrary(
     new Map(
-      [...reverted.files].filter(([path]) =>
+      [...reverted.library.files].filter(([path]) =>
         context.changes.some(({ kind, head }) => kind === "added" && head.path === path),
       ),
     ),
   );
-  const result = await resembles(
-    context,
-    subject,
-    assembleLibrary(new Map([...reverted.files, ...descriptionsOnly(added).files])),
-  );
+  const result = await resembles(context, subject, {
+    ...reverted,
+    library: assembleLibrary(new Map([...reverted.library.files, ...descriptionsOnly(added).files])),
+  });
   if (result.side === "base") return undefined;
   const lead = loads ? "" : "No changed body is loaded. ";
   return { mechanism: "osmosis", evidence: `${lead}Head's descriptions with base's bodies pass ${outOf(result)}.` };

@@ -1,34 +1,33 @@
 import { formatPatch, structuredPatch } from "diff";
-import { isBinary, type StoredFile, textFile, textOf } from "../files.ts";
-import { editHarness } from "../harness/file.ts";
-import { assembleLibrary, type Library } from "../library/library.ts";
+import type { Variant } from "../episodes/variant.ts";
+import { type Files, isBinary, type StoredFile, textFile, textOf } from "../files.ts";
+import { editHarness, type HarnessFile, harnessAt } from "../harness/file.ts";
+import { assembleLibrary } from "../library/library.ts";
 import { groupBy, sortBy, unique } from "../lists.ts";
 import { linesOf, type Part } from "./parts.ts";
 
 const asSaved = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Head with `parts` undone. Parts that stand at one place must come in their order on base. */
-export function revert(head: Library, parts: readonly Part[]): Library {
-  const files = new Map(head.files);
+export function revert(head: Variant, parts: readonly Part[]): Variant {
+  const files = new Map(head.library.files);
   const edits = parts.filter((part) => !part.restores && !part.undo);
   for (const [path, own] of groupBy(edits, (part) => part.file)) {
-    const file = head.files.get(path) as StoredFile;
+    const file = head.library.files.get(path) as StoredFile;
     files.set(path, savedLike(file, revertLines(linesOf(file), own)));
   }
   for (const [path, file] of parts.flatMap((part) => [...(part.restores ?? [])])) {
     if (file) files.set(path, file);
     else files.delete(path);
   }
-  const rules = parts.filter((part) => part.undo);
-  for (const [path, own] of groupBy(rules, (part) => part.file)) {
-    const file = head.files.get(path) ?? textFile("");
-    const undone = editHarness(
-      textOf(file),
-      own.flatMap(({ undo }) => undo ?? []),
-    );
-    files.set(path, savedLike(file, undone.split("\n")));
-  }
-  return assembleLibrary(files);
+  return { ...head, library: assembleLibrary(files), harness: revertRules(head.harness, parts) };
+}
+
+function revertRules(harness: HarnessFile | undefined, parts: readonly Part[]): HarnessFile | undefined {
+  const edits = parts.flatMap(({ undo }) => undo ?? []);
+  if (!harness || edits.length === 0) return harness;
+  const file = harness.file ?? textFile("");
+  return harnessAt(harness.path, savedLike(file, editHarness(textOf(file), edits).split("\n")));
 }
 
 function revertLines(lines: readonly string[], parts: readonly Part[]): string[] {
@@ -49,10 +48,10 @@ export function savedLike(file: StoredFile, lines: readonly string[]): StoredFil
 }
 
 /** For `git apply` on head. Undefined where a binary file differs. */
-export function patchBetween(head: Library, fixed: Library): string | undefined {
-  const paths = unique([...head.files.keys(), ...fixed.files.keys()]);
+export function patchBetween(head: Files, fixed: Files): string | undefined {
+  const paths = unique([...head.keys(), ...fixed.keys()]);
   const changed = paths
-    .map((path) => ({ path, before: head.files.get(path), after: fixed.files.get(path) }))
+    .map((path) => ({ path, before: head.get(path), after: fixed.get(path) }))
     .filter(({ before, after }) => before !== after);
   if (changed.some(({ before, after }) => [before, after].some((file) => file && isBinary(file)))) return undefined;
   const modeOf = (file?: StoredFile): string | undefined => file && (file.executable ? "100755" : "100644");

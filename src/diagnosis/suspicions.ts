@@ -41,7 +41,7 @@ export function suspectTrigger(context: DiagnosisContext, subject: Subject): Sus
   const { skill } = subject.finding.task;
   const lost = without(base, head);
   // Loading the task's own skill is no wrong turn, and against no skills any load would be a difference.
-  const extra = skill || context.base.skills.length > 0 ? without(head, [...base, skill ?? ""]) : [];
+  const extra = skill || context.base.library.skills.length > 0 ? without(head, [...base, skill ?? ""]) : [];
   if (lost.length + extra.length === 0) return undefined;
   const requests = [
     ...lost.map((name) => `Load the skill "${name}" first.`),

@@ -12,7 +12,6 @@ export function listingFor(library: Library, task: Task): Library {
     ({ name }) => name,
   );
   const skills = library.skills.filter((skill) => namesakes.get(skill.name)?.[0] === skill);
-  const { harness } = library;
   const files = new Map(listings.flatMap((listing) => [...listing.files]));
-  return { id: idOf(skills, harness), skills, invalid: [], files, harness };
+  return { id: idOf({ skills }), skills, invalid: [], files };
 }

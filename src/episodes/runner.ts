@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import PQueue from "p-queue";
-import type { Agent, AgentRequest } from "../agents/agent.ts";
+import type { Agent, AgentRequest, Probe } from "../agents/agent.ts";
 import { openAgent } from "../agents/index.ts";
 import type { Config } from "../config/schema.ts";
 import { Unmeasured } from "../errors.ts";
+import { harnessId } from "../harness/file.ts";
 import type { Library } from "../library/library.ts";
 import { Budget } from "../models/budget.ts";
 import { type Caller, Gateway } from "../models/gateway.ts";
@@ -16,6 +17,7 @@ import { playChain } from "./chain.ts";
 import type { Episode } from "./episode.ts";
 import { listingFor } from "./listing.ts";
 import { playTask } from "./play.ts";
+import type { Variant } from "./variant.ts";
 
 /** Retries form chains, so they go first. What only fills a table goes last. */
 export const PRIORITY = { retry: 2, first: 1, shown: 0 };
@@ -38,8 +40,11 @@ export interface RunnerOptions {
   onProgress?(progress: Progress): void;
 }
 
-export interface EpisodeRequest extends Omit<AgentRequest<Task>, "caller">, Partial<Caller> {
+export interface EpisodeRequest extends Partial<Caller> {
+  task: Task;
+  variant: Variant;
   trial: number;
+  probe?: Probe;
 }
 
 /** Runs and grades episodes, each at most once. Everything above it deals in episodes, never in model calls. */
@@ -49,7 +54,7 @@ export class EpisodeRunner {
   readonly #config: Config;
   readonly #options: RunnerOptions;
   readonly #gateway: Gateway;
-  readonly #agent: Agent;
+  readonly #agents: Map<string, Promise<Agent>>;
   readonly #queue: PQueue;
   readonly #progress: Progress = { episodesDone: 0, episodesAsked: 0 };
   #episodes = new WeakMap<Task, Map<string, Promise<Episode>>>();
@@ -70,7 +75,8 @@ export class EpisodeRunner {
       runner.#queue.clear();
       gateway.close();
       await runner.#queue.onIdle();
-      await agent.close();
+      const agents = await Promise.allSettled(runner.#agents.values());
+      for (const opened of agents) if (opened.status === "fulfilled") await opened.value.close();
       tape.close();
     }
   }
@@ -80,7 +86,7 @@ export class EpisodeRunner {
     this.#options = options;
     this.tape = parts.tape;
     this.#gateway = parts.gateway;
-    this.#agent = parts.agent;
+    this.#agents = new Map([[`${config.agent} ${config.model}`, Promise.resolve(parts.agent)]]);
     this.#queue = new PQueue({ concurrency: parts.agent.episodesAtOnce });
     this.budget = new Budget(config.budget);
   }
@@ -88,8 +94,9 @@ export class EpisodeRunner {
   run(request: EpisodeRequest): Promise<Episode> {
     const known = this.#episodes.get(request.task) ?? new Map<string, Promise<Episode>>();
     this.#episodes.set(request.task, known);
-    const listing = listingFor(request.library, request.task);
-    const key = JSON.stringify([listing.id, request.trial, request.probe]);
+    const { library, model, agent, harness } = request.variant;
+    const listing = listingFor(library, request.task);
+    const key = JSON.stringify([listing.id, model, agent, harnessId(harness), request.trial, request.probe]);
     const episode = known.get(key) ?? this.#queued(request, listing);
     known.set(key, episode);
     return episode;
@@ -97,7 +104,7 @@ export class EpisodeRunner {
 
   /** Neither looks for the episode among those already run, nor keeps it. */
   runAnew(request: EpisodeRequest): Promise<Episode> {
-    return this.#queued(request, listingFor(request.library, request.task));
+    return this.#queued(request, listingFor(request.variant.library, request.task));
   }
 
   /** The agent's model, for a request of our own. */
@@ -109,11 +116,14 @@ export class EpisodeRunner {
     this.#episodes = new WeakMap();
   }
 
-  async #queued({ task, library: _, probe, ...rest }: EpisodeRequest, library: Library): Promise<Episode> {
+  async #queued({ task, variant, probe, ...rest }: EpisodeRequest, library: Library): Promise<Episode> {
     const caller = this.#caller(rest);
     const { priority } = caller;
     this.#progress.episodesAsked++;
-    const episode = await this.#queue.add(() => this.#episode({ task, library, probe, caller }), { priority });
+    const episode = await this.#queue.add(
+      () => this.#episode(variant, { task, library, harness: variant.harness?.rules, probe, caller }),
+      { priority },
+    );
     this.#progress.episodesDone++;
     this.#options.onProgress?.(this.#progress);
     return episode;
@@ -124,9 +134,19 @@ export class EpisodeRunner {
     return { trial: 0, budget: this.budget, priority: PRIORITY.first, onMiss, ...given };
   }
 
-  async #episode(assignment: AgentRequest<Task>): Promise<Episode> {
+  #agentFor({ agent, model }: Variant): Promise<Agent> {
+    const key = `${agent} ${model}`;
+    const { stateFolder } = this.#options;
+    const opened =
+      this.#agents.get(key) ??
+      openAgent({ config: { ...this.#config, agent, model }, gateway: this.#gateway, stateFolder });
+    this.#agents.set(key, opened);
+    return opened;
+  }
+
+  async #episode(variant: Variant, assignment: AgentRequest<Task>): Promise<Episode> {
     const judge = this.#gateway.model(this.#config.judge ?? this.#config.model, assignment.caller);
-    const context = { agent: this.#agent, judge };
+    const context = { agent: await this.#agentFor(variant), judge };
     try {
       return await (assignment.task.steps ? playChain : playTask)(context, assignment);
     } catch (error) {
@@ -134,9 +154,4 @@ export class EpisodeRunner {
       throw error;
     }
   }
-}
-
-/** Numbers a comparison's trials after the first, the same whichever library is base. */
-export function firstFreshTrial(a: Library, b: Library): number {
-  return 1000 * (1 + (Number.parseInt(a.id.slice(0, 7), 16) ^ Number.parseInt(b.id.slice(0, 7), 16)));
 }

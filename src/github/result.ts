@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Comparison, changesHarness } from "../compare/comparison.ts";
 import { digest } from "../digest.ts";
-import { idOf } from "../library/library.ts";
+import { harnessId } from "../harness/file.ts";
 import type { Report } from "../report/schema.ts";
 import { headline } from "../report/summary.ts";
 import { clipped } from "../words.ts";
@@ -57,7 +57,7 @@ export function resultOf(comparison: Comparison, report: Report): Result {
 const changeOf = (comparison: Comparison): string =>
   digest(
     comparison.changes.map(({ base, head }) => digest(base?.path, head?.path, head?.digest)).sort(),
-    changesHarness(comparison) && idOf([], comparison.head.harness),
+    changesHarness(comparison) && harnessId(comparison.head.harness),
   );
 
 export const FAILED: Result = {

@@ -1,10 +1,12 @@
 import { type Document, isMap, isNode, isScalar, visit } from "yaml";
+import { digest } from "../digest.ts";
 import type { InputError } from "../errors.ts";
+import { type StoredFile, textOf } from "../files.ts";
 import { parseInput } from "../input/document.ts";
 import { errorAt } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { figure } from "../words.ts";
-import { type Harness, harnessSchema, NO_HARNESS, type Rule } from "./schema.ts";
+import { type Harness, harnessSchema, NO_HARNESS, type Rule, rulesOf } from "./schema.ts";
 
 const HARNESS_FILE = "regression-tax.harness.yml";
 
@@ -48,6 +50,22 @@ export function parseHarness(text: string, file = HARNESS_FILE): Harness {
   // From the tree whose keys are as they are spelt: `007` is not `7`.
   return document.parse(harnessSchema, tree.toJS());
 }
+
+/** A side's harness file, or the place where it would be. */
+export interface HarnessFile {
+  path: string;
+  file?: StoredFile;
+  rules: Harness;
+}
+
+export const harnessAt = (path: string, file?: StoredFile): HarnessFile => ({
+  path,
+  file,
+  rules: file ? parseHarness(textOf(file), path) : NO_HARNESS,
+});
+
+/** Equal for harnesses that have the same rules. */
+export const harnessId = (harness?: HarnessFile): string => digest([], ...rulesOf(harness?.rules));
 
 /** With no value, it takes the rule away. */
 export type Edit = Pick<Rule, "path"> & Partial<Rule>;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type StoredFile, textOf } from "../files.ts";
-import { wordsOf } from "../harness/search.ts";
 import { groupBy, sortBy } from "../lists.ts";
+import { wordsOf } from "../search.ts";
 import type { InvalidSkill, Library } from "./library.ts";
 import type { LibraryReading, Omission } from "./read.ts";
 import type { Skill } from "./skill.ts";

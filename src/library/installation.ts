@@ -16,8 +16,6 @@ export interface Installation {
   former: { skill: string; plugins: string[] }[];
   /** Skill files that come before others of their name, foremost first. */
   preferred: string[];
-  /** Where the harness file is, or would be. */
-  harness?: string;
 }
 
 /** No revision can hold this path, since tracked files in the state folder are refused. No agent is given it. */

@@ -1,18 +1,9 @@
 import { posix } from "node:path";
 import { digest } from "../digest.ts";
-import { type Files, fileDigest, type StoredFile, textOf } from "../files.ts";
-import { parseHarness } from "../harness/file.ts";
-import { type Harness, rulesOf } from "../harness/schema.ts";
+import { type Files, fileDigest, type StoredFile } from "../files.ts";
 import { groupBy, sortBy } from "../lists.ts";
 import { enclosingFolder, indexPaths, isWithin } from "../paths.ts";
-import {
-  formerPlugins,
-  INSTALLATION_FILE,
-  type Installation,
-  installationOf,
-  type Plugin,
-  withInstallation,
-} from "./installation.ts";
+import { formerPlugins, INSTALLATION_FILE, type Installation, installationOf, type Plugin } from "./installation.ts";
 import { skillFoldersOf } from "./layout.ts";
 import { targetsOf } from "./references.ts";
 import { parseSkillFile, type Skill } from "./skill.ts";
@@ -30,14 +21,13 @@ export interface Library {
   invalid: readonly InvalidSkill[];
   /** By path from the repository's root. An agent gets only those that `installedFor` leaves. */
   files: Files;
-  /** Absent where there is no harness file, or it has no rule. */
-  harness?: Harness;
 }
 
-export const idOf = (skills: readonly Skill[], harness?: Harness): string =>
+/** Numbers the trials on users' tapes, so it must stay as it is for a library of plain skills. */
+export const idOf = ({ skills }: Pick<Library, "skills">, ...more: unknown[]): string =>
   digest(
     skills.map((skill) => [skill.path, skill.digest]),
-    ...rulesOf(harness),
+    ...more,
   );
 
 /** A library follows from its files alone, so a condition or a revert only has to change files. */
@@ -65,27 +55,7 @@ export function assembleLibrary(unordered: Files): Library {
     const identity = digest(text.name, text.description, text.fields, text.body, contents, ...marks);
     skills.push({ ...text, path, folder, plugins, resources, digest: identity });
   }
-  const harness = harnessIn(files, installation);
-  return { id: idOf(skills, harness), skills, invalid, files, harness };
-}
-
-function harnessIn(files: Files, { harness: path }: Installation): Harness | undefined {
-  const file = files.get(path ?? "");
-  const harness = file && parseHarness(textOf(file), path);
-  return rulesOf(harness).length > 0 ? harness : undefined;
-}
-
-/** The harness file travels as one of the library's files, so a revert can undo its rules too. */
-export function withHarness(library: Library, path: string, file: StoredFile | undefined): Library {
-  const files = withInstallation(library.files, { harness: path });
-  if (file) files.set(path, file);
-  else files.delete(path);
-  return assembleLibrary(files);
-}
-
-export function harnessFileIn({ files }: Library): { path: string; file?: StoredFile } | undefined {
-  const path = installationOf(files).harness;
-  return path === undefined ? undefined : { path, file: files.get(path) };
+  return { id: idOf({ skills }), skills, invalid, files };
 }
 
 function pluginsOf(installation: Installation, folder: string, name: string): Plugin[] {
@@ -100,7 +70,7 @@ type ResourceFinder = (folder: string, plugins: readonly Plugin[]) => string[];
 /** A skill's own files, its plugins' parts, and whatever those refer to, short of another skill's instructions. */
 function resourceFinder(files: Files, folders: ReadonlySet<string>, installation: Installation): ResourceFinder {
   const instructions = new Set([...folders].map(skillFileIn));
-  const unseen = new Set([...instructions, INSTALLATION_FILE, installation.harness]);
+  const unseen = new Set([...instructions, INSTALLATION_FILE]);
   const others = new Set([...files.keys()].filter((path) => !unseen.has(path)));
   const owned = groupBy(others, (path) => enclosingFolder(path, folders));
   const under = indexPaths(others);

@@ -53,8 +53,7 @@ function onlyThese(library: Library, ranked: readonly Skill[]): Library {
   const paths = new Set(skills.flatMap(({ path, resources }) => [path, ...resources]));
   if (paths.size === library.files.size) return library;
   return {
-    id: idOf(skills, library.harness),
-    harness: library.harness,
+    id: idOf({ skills }),
     skills,
     invalid: [],
     files: new Map([...library.files].filter(([path]) => paths.has(path))),

@@ -1,4 +1,4 @@
-import { type Match, searchIn } from "../harness/search.ts";
+import { type Match, searchIn } from "../search.ts";
 import type { Library } from "./library.ts";
 import type { Skill } from "./skill.ts";
 

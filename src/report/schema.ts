@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { LABELS } from "../agents/failure-labels.ts";
 import { OUTCOMES } from "../gate/measure.ts";
-import { GROUNDS } from "../gate/verdict.ts";
 import { LAYERS } from "../harness/schema.ts";
+
+const GROUNDS = ["net", "regressions", "critical", "total", "invalid", "untested", "unmeasured"] as const;
 
 const count = z.int().nonnegative();
 const verdict = z.enum(["pass", "block", "inconclusive"]);

@@ -12,6 +12,8 @@ import { range } from "../../src/lists.ts";
 import { repository } from "../support/repository.ts";
 import { skillFile } from "../support/shop.ts";
 
+const reverted = (library, parts) => revert({ library }, parts).library;
+
 const libraryOf = (files) =>
   assembleLibrary(new Map(Object.entries<string>(files).map(([path, text]) => [path, textFile(text)])));
 const partsBetween = (base, head) => partsOf(compareLibraries(base, head), base, head).flat();
@@ -29,8 +31,8 @@ test("reverting every part gives base again, by hunks and by lines", () => {
     fc.property(library, library, (base, head) => {
       const parts = partsBetween(base, head);
       const bodies = ({ skills }) => skills.map(({ name, description, body }) => [name, description, body]);
-      expect(revert(head, parts).skills.map(({ digest }) => digest)).toEqual(base.skills.map(({ digest }) => digest));
-      expect(bodies(revert(head, parts.flatMap(finerParts)))).toEqual(bodies(base));
+      expect(reverted(head, parts).skills.map(({ digest }) => digest)).toEqual(base.skills.map(({ digest }) => digest));
+      expect(bodies(reverted(head, parts.flatMap(finerParts)))).toEqual(bodies(base));
     }),
     { numRuns: 300 },
   );
@@ -62,7 +64,7 @@ test("a patch applies with git to files with CRLF, a byte order mark, spaces in 
   };
   const head = libraryOf(after);
   const repo = repository({ ".gitattributes": "* -text\n", ...after });
-  repo.write({ "fix.patch": patchBetween(head, revert(head, partsBetween(libraryOf(before), head))) });
+  repo.write({ "fix.patch": patchBetween(head.files, reverted(head, partsBetween(libraryOf(before), head)).files) });
   repo.git("apply", "--index", "fix.patch");
   expect(repo.git("ls-files", "my skills").split("\n")).toEqual(Object.keys(before));
   for (const [path, text] of Object.entries(before)) expect(readFileSync(join(repo.root, path), "utf8")).toBe(text);
@@ -73,7 +75,7 @@ test("one line is found in a rewritten file of 200,000 lines", async () => {
   const withRows = (some) => libraryOf({ "a/SKILL.md": skillFile("a", "One.", "x"), "a/data.csv": some.join("\n") });
   const [base, head] = [withRows(rows), withRows(rows.map((row) => `new ${row}`))];
   const parts = partsBetween(base, head);
-  expect(revert(head, parts).id).toBe(base.id);
+  expect(reverted(head, parts).id).toBe(base.id);
   const isEnough = async (chosen) => chosen.some(({ start }) => start === 123_456);
   expect(await fewest(parts.flatMap(finerParts), isEnough)).toMatchObject([{ removed: ["row 123456"] }]);
 });

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { gate } from "../../bench/gate/designs.ts";
 import { ratesOf } from "../../bench/gate/rates.ts";
 import { allLose, HARMLESS_DESCRIPTION, noisyFiveLose, oneLoses } from "../../bench/gate/worlds.ts";
+import { decideOnTasks } from "../../src/compare/verdict.ts";
 import { measure } from "../../src/gate/measure.ts";
 import { netInterval } from "../../src/gate/statistics.ts";
-import { decide } from "../../src/gate/verdict.ts";
 import { range } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
 
@@ -31,7 +31,7 @@ async function run(specs, { rules = {}, delay = async () => {} } = {}) {
     threshold: rules.threshold,
   });
   const outcomes = measurement.findings.map(({ outcome }) => outcome);
-  return { ...measurement, ...decide(measurement, { threshold: 0, ...rules }), outcomes, asked };
+  return { ...measurement, ...decideOnTasks(measurement, { threshold: 0, ...rules }), outcomes, asked };
 }
 
 const BROKEN = { base: [1], head: [0] };

@@ -34,8 +34,11 @@ export async function read(files, { links = {}, roots = undefined } = {}) {
   return readLibrary(await openCommit(repo.root, "main"), { roots, withheld: new Set() });
 }
 
-/** The working tree against main. */
-export const prepare = (repo, revisions = {}) => checkComparison({ root: repo.root, base: "main", ...revisions });
+/** The working tree against main, with each side as its library. */
+export async function prepare(repo, revisions = {}) {
+  const comparison = await checkComparison({ root: repo.root, base: "main", ...revisions });
+  return { ...comparison, base: comparison.base.library, head: comparison.head.library };
+}
 
 export const foldersOf = (library) => library.skills.map(({ folder }) => folder);
 export const namesOf = (library) => library.skills.map(({ name }) => name);

@@ -29,7 +29,7 @@ export function builtInAgent({ config, gateway, sandbox }: BuiltInOptions): Agen
     const steps: Step[] = [];
     const files = [...task.files.keys()];
     const interventions: NonNullable<Trace["interventions"]> = [];
-    const layers = new Layers(library.harness ?? NO_HARNESS, {
+    const layers = new Layers(assignment.harness ?? NO_HARNESS, {
       tools: toolDefinitions(toolContext),
       files,
       onIntervention: (intervention) => interventions.push({ ...intervention, after: steps.length }),

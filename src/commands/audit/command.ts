@@ -1,10 +1,15 @@
 import { join } from "node:path";
+import { compare } from "../../compare/compare.ts";
+import type { RevisionSource } from "../../compare/load.ts";
+import type { RunnerOptions } from "../../episodes/runner.ts";
+import { sortBy } from "../../lists.ts";
 import { columns } from "../../report/plain.ts";
+import type { Report } from "../../report/schema.ts";
 import { taxOf } from "../../report/summary.ts";
 import { asJson, removeRanking, writeFiles, writeReport } from "../../report/write.ts";
 import { signed } from "../../words.ts";
 import { type CommonOptions, EXIT, fromRoot, placeForReport, showReport, withProgress } from "../session.ts";
-import { type Ranked, rank } from "./comparison.ts";
+import { auditComparison } from "./comparison.ts";
 
 export interface AuditOptions extends CommonOptions {
   library?: string[];
@@ -23,6 +28,24 @@ export async function audit(options: AuditOptions): Promise<number> {
   if (ranked.length === 1 && ranked[0]) showReport(ranked[0].report, out);
   else showRanking(ranked, out);
   return ranked.some(({ report }) => report.verdict === "inconclusive") ? EXIT.inconclusive : EXIT.pass;
+}
+
+interface Ranked {
+  source: RevisionSource;
+  report: Report;
+}
+
+/** Audits each source in turn. Best net gain first; of equals, the one that breaks less. */
+async function rank(sources: readonly RevisionSource[], options: RunnerOptions): Promise<Ranked[]> {
+  const comparisons = await Promise.all(sources.map(auditComparison));
+  const ranked: Ranked[] = [];
+  for (const [index, comparison] of comparisons.entries()) {
+    ranked.push({ source: sources[index] as RevisionSource, report: await compare(comparison, options) });
+  }
+  return sortBy(
+    sortBy(ranked, ({ report }) => report.regressions),
+    ({ report }) => -report.net,
+  );
 }
 
 function showRanking(ranked: readonly Ranked[], out: string): void {

@@ -1,15 +1,15 @@
-import type { Comparison } from "../../compare/comparison.ts";
+import { type Comparison, comparisonOf } from "../../compare/comparison.ts";
 import { runGate } from "../../compare/trials.ts";
+import { decideOnTasks, type Rules, type Verdict } from "../../compare/verdict.ts";
 import type { GradedEpisode } from "../../episodes/episode.ts";
-import { EpisodeRunner, firstFreshTrial, type RunnerOptions } from "../../episodes/runner.ts";
+import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
+import type { Variant } from "../../episodes/variant.ts";
 import { InputError } from "../../errors.ts";
 import { textFile } from "../../files.ts";
 import { measure } from "../../gate/measure.ts";
 import { type Failed, isScored } from "../../gate/series.ts";
 import { disagreement } from "../../gate/statistics.ts";
 import { scoreOf } from "../../gate/total-test.ts";
-import { decide, type Rules, type Verdict } from "../../gate/verdict.ts";
-import { compareLibraries } from "../../library/changes.ts";
 import { assembleLibrary, type Library } from "../../library/library.ts";
 import { formatSkill } from "../../library/skill.ts";
 import { mean, range, sortBy, sum } from "../../lists.ts";
@@ -55,13 +55,14 @@ function placeboOf(library: Library): Library {
 
 /** Measures the noise of an audit's library and tasks. */
 export function calibrate(audit: Comparison, trials: number, options: RunnerOptions): Promise<Calibration> {
-  const [base, head] = [audit.head, placeboOf(audit.head)];
-  const comparison: Comparison = { ...audit, command: "check", base, head, changes: compareLibraries(base, head) };
-  const numbers = range(trials).map((index) => (index === 0 ? 0 : firstFreshTrial(base, head) + index));
+  const [base, head] = [audit.head, { ...audit.head, library: placeboOf(audit.head.library) }];
+  const { tasks, config, heading } = audit;
+  const comparison = comparisonOf({ base, head, tasks, config, heading });
+  const numbers = range(trials).map((index) => (index === 0 ? 0 : comparison.firstFreshTrial + index));
   return EpisodeRunner.with(audit.config, options, async (runner) => {
     async function sample(task: Task): Promise<Sampled> {
-      const run = (libraries: Library[]) =>
-        Promise.all(libraries.flatMap((library) => numbers.map((trial) => runner.run({ task, library, trial }))));
+      const run = (variants: Variant[]) =>
+        Promise.all(variants.flatMap((variant) => numbers.map((trial) => runner.run({ task, variant, trial }))));
       const [own, bare] = await Promise.all([run([base, head]), run([audit.base])]);
       const failed = [...own, ...bare].find((episode): episode is Failed => !isScored(episode));
       return { task, episodes: own.filter(isScored), withNoSkills: bare.filter(isScored), failed };
@@ -77,7 +78,7 @@ export function calibrate(audit: Comparison, trials: number, options: RunnerOpti
       version: 1,
       tasks: measured.length,
       trials,
-      placeboVerdict: decide(measurement, audit.config.gate).verdict,
+      placeboVerdict: decideOnTasks(measurement, audit.config.gate).verdict,
       flipRate: mean(noise.map(({ flips }) => flips)),
       flakiest: worst.slice(0, 10).map(({ flips: _, ...check }) => check),
       unaffected: measured.flatMap(unaffected),
@@ -116,7 +117,7 @@ async function simulate(sampled: readonly Sampled[], rules: Rules): Promise<Cali
       firstFreshTrial: 0,
       isTargeted: () => true,
     });
-    blocked.gate += Number(decide(measurement, rules).verdict === "block");
+    blocked.gate += Number(decideOnTasks(measurement, rules).verdict === "block");
     const changes = measurement.findings.flatMap(({ task, pairs }) => {
       const weights = task.checks.map(({ weight }) => weight);
       return pairs.slice(0, 1).map(({ base, head }) => scoreOf(head, weights) - scoreOf(base, weights));

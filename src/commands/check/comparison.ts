@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Comparison, changedNames, needsEpisodes, type Proposal } from "../../compare/comparison.ts";
+import { type Comparison, changedNames, comparisonOf, needsEpisodes, type Proposal } from "../../compare/comparison.ts";
 import { readHarnesses } from "../../compare/harness.ts";
+import { librarySource, readSides, refuseEmpty } from "../../compare/load.ts";
 import { type Project, refuseTrackedTape } from "../../compare/project.ts";
 import { readRules } from "../../compare/rules.ts";
-import { librarySource, readSides } from "../../compare/sides.ts";
 import { unseenChanges } from "../../compare/unseen.ts";
 import { CONFIG_FILE } from "../../config/schema.ts";
+import { variantOf } from "../../episodes/variant.ts";
 import { InputError } from "../../errors.ts";
 import { hidesBranchPoint, mergeBase, resolveCommit } from "../../git/command.ts";
 import { type ObjectCache, openCommit, openWorkingTree, type Revision } from "../../git/revision.ts";
@@ -58,8 +59,7 @@ export async function checkComparison(revisions: Revisions): Promise<Comparison>
   const broken = [...brokenSkills(before.library, after.library), ...brokenFiles(before, after)];
   const found = compareLibraries(before.library, after.library);
   const harnesses = await readHarnesses({ config, configFile, source }, { base, head });
-  const [alignedBase, alignedHead] = alignListings(before.library, after.library, found);
-  const [baseLibrary, headLibrary] = [harnesses.equip(alignedBase, "base"), harnesses.equip(alignedHead, "head")];
+  const [baseLibrary, headLibrary] = alignListings(before.library, after.library, found);
   // Aligning assembles the skills anew, and diagnosis looks a change's skills up in the libraries.
   const changes = compareLibraries(baseLibrary, headLibrary);
 
@@ -73,12 +73,18 @@ export async function checkComparison(revisions: Revisions): Promise<Comparison>
     .map(({ subject: _, ...finding }) => finding);
   const named = new Set([...broken.map(({ path }) => path), ...lint.map(({ file }) => file)]);
   const editsConfig = own && [rules, inherited].every((side) => !isDeepStrictEqual(own.config, side?.project.config));
-  const comparison: Comparison = {
-    command: "check",
+  const comparison = comparisonOf({
+    heading: {
+      command: "check",
+      revisions: { base: base.commit ?? revisions.base, head: head.commit ?? "working tree" },
+    },
     config,
-    revisions: { base: base.commit ?? revisions.base, head: head.commit ?? "working tree" },
-    base: baseLibrary,
-    head: headLibrary,
+    base: variantOf(config, baseLibrary, harnesses.base),
+    head: variantOf(config, headLibrary, harnesses.head),
+    addTasks:
+      config.entropy.neighbours > 0
+        ? (await import("../../research/switches/hardest.ts")).withHardestSwitches
+        : undefined,
     changes,
     broken,
     unseen: broken.length > 0 ? [] : unseenChanges({ base, head }, after, suite.tasks),
@@ -96,7 +102,7 @@ export async function checkComparison(revisions: Revisions): Promise<Comparison>
       ...harnesses.notes,
       ...after.library.invalid.filter(({ path }) => !named.has(path)).map(leftOutNote),
     ],
-  };
+  });
   if (noTasks && needsEpisodes(comparison)) throw noTasks;
   return comparison;
 }
@@ -128,13 +134,6 @@ async function branchPoint(
   return common === undefined || common === tip.commit || common === head.commit
     ? tip
     : openCommit(root, common, cache);
-}
-
-export function refuseEmpty(libraries: readonly Library[], configFile: string): void {
-  if (libraries.some(({ skills, invalid }) => skills.length + invalid.length > 0)) return;
-  throw new InputError(
-    `${configFile}: no SKILL.md was found, outside templates and fixtures. Set "skills:" to the folder that holds the skills' folders.`,
-  );
 }
 
 function proposalsOf(onHead: readonly Task[], onBase: readonly Task[]): Proposal[] {

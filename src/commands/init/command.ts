@@ -1,9 +1,10 @@
 import type { Plan } from "../../compare/estimate.ts";
+import { librarySource, refuseEmpty } from "../../compare/load.ts";
 import { type Project, projectWith } from "../../compare/project.ts";
-import { librarySource } from "../../compare/sides.ts";
 import { readConfig } from "../../config/read.ts";
 import { CONFIG_FILE, type Config, configSchema } from "../../config/schema.ts";
 import { EpisodeRunner } from "../../episodes/runner.ts";
+import { variantOf } from "../../episodes/variant.ts";
 import { InputError } from "../../errors.ts";
 import { defaultBranch } from "../../git/command.ts";
 import { openWorkingTree } from "../../git/revision.ts";
@@ -16,7 +17,6 @@ import { leavesRepository } from "../../paths.ts";
 import { indented, inert } from "../../report/plain.ts";
 import { formatPin, pinFileOf } from "../../tasks/pin.ts";
 import { counted, listed } from "../../words.ts";
-import { refuseEmpty } from "../check/comparison.ts";
 import { type CommonOptions, EXIT, type Place, placeOf } from "../session.ts";
 import { type TypicalCost, typicalCost } from "./cost.ts";
 import { draftFileOf, draftTasks } from "./draft.ts";
@@ -133,7 +133,7 @@ async function draft({ root, stateFolder }: Place, { project, library }: Survey,
       say(`${skill.name}: ${file} is there already. Add "skill: ${skill.name}" to its tasks, or remove it.`);
       return [];
     }
-    const { text, kept, dropped } = await draftTasks(runner, library, skill);
+    const { text, kept, dropped } = await draftTasks(runner, variantOf(project.config, library), skill);
     const result = text
       ? `kept ${counted(kept, "model-written task")}. ${writeNew(root, file, text)}`
       : "kept no task.";

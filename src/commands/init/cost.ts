@@ -1,6 +1,8 @@
+import { comparisonOf } from "../../compare/comparison.ts";
 import { type Plan, planOf } from "../../compare/estimate.ts";
 import type { Project } from "../../compare/project.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
+import { variantOf } from "../../episodes/variant.ts";
 import { type StoredFile, textFile, textOf } from "../../files.ts";
 import { compareLibraries } from "../../library/changes.ts";
 import { assembleLibrary, type Library } from "../../library/library.ts";
@@ -23,20 +25,17 @@ export async function typicalCost(runner: EpisodeRunner, project: Project, libra
   const planWith = (text: string): Promise<Plan> => {
     const head = assembleLibrary(new Map(library.files).set(skill.path, textFile(text)));
     const changes = compareLibraries(library, head);
-    return planOf(runner, {
-      command: "check",
-      config: project.config,
-      revisions: { base: "working tree", head: "a typical edit" },
-      base: library,
-      head,
-      changes,
-      broken: [],
-      lint: [],
-      tasks: tasksFor(project, head, changes),
-      suiteSize: project.suite.tasks.length,
-      proposals: [],
-      notes: [],
-    });
+    return planOf(
+      runner,
+      comparisonOf({
+        base: variantOf(project.config, library),
+        head: variantOf(project.config, head),
+        tasks: tasksFor(project, head, changes),
+        config: project.config,
+        heading: { command: "check", revisions: { base: "working tree", head: "a typical edit" } },
+        changes,
+      }),
+    );
   };
   return {
     skill: skill.name,

@@ -1,11 +1,11 @@
 import { stringify } from "yaml";
 import * as z from "zod";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
+import type { Variant } from "../../episodes/variant.ts";
 import { Unmeasured } from "../../errors.ts";
 import { textFile } from "../../files.ts";
 import { isScored } from "../../gate/series.ts";
 import type { Revision } from "../../git/revision.ts";
-import type { Library } from "../../library/library.ts";
 import type { Skill } from "../../library/skill.ts";
 import { jsonIn } from "../../tasks/graders/json.ts";
 import { readSuite } from "../../tasks/read.ts";
@@ -50,7 +50,7 @@ const slugOf = ({ name }: Skill): string => clipped(name, 64).replace(/[^\p{L}\p
 export const draftFileOf = (skill: Skill): string => `evals/${slugOf(skill)}.tasks.yml`;
 
 /** Has the model write tasks for `skill`, runs each once, and keeps those that could show a regression. */
-export async function draftTasks(runner: EpisodeRunner, library: Library, skill: Skill): Promise<Draft> {
+export async function draftTasks(runner: EpisodeRunner, variant: Variant, skill: Skill): Promise<Draft> {
   const model = runner.model().name;
   const entries = await ask(runner, skill).catch((error: unknown) => {
     if (error instanceof Unmeasured) return error.message;
@@ -58,7 +58,7 @@ export async function draftTasks(runner: EpisodeRunner, library: Library, skill:
   });
   if (typeof entries === "string") return { kept: 0, dropped: [entries] };
   const tasks = await asTasks(draftFileOf(skill), stringify(entries));
-  const faults = await Promise.all(tasks.map((task) => faultOf(runner, library, task)));
+  const faults = await Promise.all(tasks.map((task) => faultOf(runner, variant, task)));
   const kept = entries.filter((_, index) => !faults[index]);
   const dropped = faults.flatMap((fault, index) => (fault ? `${entries[index]?.id}: ${fault}` : []));
   // Near misses alone would make an untested skill look tested.
@@ -106,8 +106,8 @@ async function asTasks(file: string, text: string): Promise<Task[]> {
   return (await readSuite(revision, { configFile: file })).tasks;
 }
 
-async function faultOf(runner: EpisodeRunner, library: Library, task: Task): Promise<string | undefined> {
-  const episode = await runner.run({ task, library, trial: 0 });
+async function faultOf(runner: EpisodeRunner, variant: Variant, task: Task): Promise<string | undefined> {
+  const episode = await runner.run({ task, variant, trial: 0 });
   if (!isScored(episode)) return episode.failure;
   if (episode.trace.ending !== "answered") return `The agent ran ${episode.trace.ending}.`;
   const [loading, ...others] = episode.scores;

@@ -1,5 +1,5 @@
+import { type Match, searchIn } from "../../search.ts";
 import type { Harness } from "../schema.ts";
-import { type Match, searchIn } from "../search.ts";
 import type { Context } from "./context.ts";
 
 const USUAL_FLOOR = 0.5;

@@ -1,7 +1,7 @@
-import { wordsOf } from "../../harness/search.ts";
 import { installedFor, shareListing } from "../../library/plugins.ts";
 import type { Skill } from "../../library/skill.ts";
 import { groupBy, sortBy, sum, unique } from "../../lists.ts";
+import { wordsOf } from "../../search.ts";
 import { counted, figure, percent } from "../../words.ts";
 import { placeOf, type Rule } from "../rule.ts";
 

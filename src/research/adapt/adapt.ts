@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { prepareWhole } from "../../commands/audit/comparison.ts";
+import { loadRevision, withModel } from "../../compare/load.ts";
 import { isBuiltIn } from "../../config/harness.ts";
 import { CONFIG_FILE, type Config } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
 import { harnessFileOf } from "../../harness/file.ts";
 import type { Rule } from "../../harness/schema.ts";
-import { harnessFileIn } from "../../library/library.ts";
 import { Budget, priced, type Spending, totalSpending } from "../../models/budget.ts";
 import { endpointOf } from "../../models/providers/index.ts";
 import type { Report } from "../../report/schema.ts";
@@ -48,17 +47,18 @@ export interface Adaptation extends Omit<Search, "draft"> {
 /** Evolves the working tree's harness file on some tasks, and measures it on the others. */
 export async function adaptHarness(source: AdaptSource, options: RunnerOptions): Promise<Adaptation> {
   const { root, configFile = CONFIG_FILE } = source;
-  const { config, head, tasks, notes } = await prepareWhole({ root, configFile });
+  const { project, variant: head, tasks, notes } = await loadRevision({ root, configFile });
+  const { config } = project;
   if (!isBuiltIn(config)) {
     throw new InputError(
       `${configFile}: adapt is for the built-in agent only, since any other runs its own loop. Remove "agent:", or give --config a file without it.`,
     );
   }
-  const other = source.transfer && (await prepareWhole({ root, configFile, model: source.transfer })).config;
+  const other = source.transfer && withModel(config, source.transfer, configFile);
   // A missing key should not show only once the search has been paid for.
   if (other) endpointOf(other.model, options.env ?? process.env);
   const file = harnessFileOf(configFile);
-  const original = harnessFileIn(head)?.file;
+  const original = head.harness?.file;
   if (!original && existsSync(join(root, file))) {
     throw new InputError(`${file}:1: git ignores this file, so no run would read it. Take it out of .gitignore.`);
   }

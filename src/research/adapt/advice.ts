@@ -1,9 +1,9 @@
 import type { Trace } from "../../agents/agent.ts";
 import type { Failure } from "../../agents/failure-labels.ts";
 import type { Rule } from "../../harness/schema.ts";
-import { wordsOf } from "../../harness/search.ts";
 import { groupBy, sortBy, unique } from "../../lists.ts";
 import type { Model } from "../../models/model.ts";
+import { wordsOf } from "../../search.ts";
 import type { Task } from "../../tasks/task.ts";
 import { clipped } from "../../words.ts";
 import type { Candidate } from "./remedies.ts";

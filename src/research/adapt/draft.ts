@@ -1,24 +1,24 @@
+import type { Variant } from "../../episodes/variant.ts";
 import { textFile, textOf } from "../../files.ts";
-import { editHarness, sets } from "../../harness/file.ts";
+import { editHarness, harnessAt, sets } from "../../harness/file.ts";
 import type { Rule } from "../../harness/schema.ts";
-import { harnessFileIn, type Library, withHarness } from "../../library/library.ts";
 
-/** The person's harness file with some rules added, and the library that runs under it. */
+/** The person's harness file with some rules added, and the variant that runs under it. */
 export class Draft {
-  readonly library: Library;
+  readonly variant: Variant;
   readonly added: readonly Rule[];
   readonly text: string;
-  readonly #start: Library;
+  readonly #start: Variant;
   readonly #path: string;
 
-  constructor(start: Library, path: string, added: readonly Rule[] = []) {
-    const file = harnessFileIn(start)?.file;
+  constructor(start: Variant, path: string, added: readonly Rule[] = []) {
+    const file = start.harness?.file;
     const original = file ? textOf(file) : "";
     this.#start = start;
     this.#path = path;
     this.added = added;
     this.text = added.length > 0 ? editHarness(original, added) : original;
-    this.library = added.length > 0 ? withHarness(start, path, textFile(this.text)) : start;
+    this.variant = added.length > 0 ? { ...start, harness: harnessAt(path, textFile(this.text)) } : start;
   }
 
   /** Undefined where the file already has a word on the first rule, which is the one that matters. */

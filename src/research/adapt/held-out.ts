@@ -53,8 +53,8 @@ export async function evaluate(draft: Draft, options: Options): Promise<Evaluati
   // Task by task, so that a budget which runs out leaves whole rows.
   const rows = await Promise.all(
     options.tasks.map(async (task) => {
-      const under = ({ library }: Draft) =>
-        Promise.all(range(trials).map((trial) => runner.run({ task, library, trial, budget })));
+      const under = ({ variant }: Draft) =>
+        Promise.all(range(trials).map((trial) => runner.run({ task, variant: { ...variant, model }, trial, budget })));
       return { task, episodes: await Promise.all(drafts.map(under)) };
     }),
   );

@@ -1,6 +1,6 @@
 import { isBinary, textOf } from "../../files.ts";
-import { wordsOf } from "../../harness/search.ts";
 import { range } from "../../lists.ts";
+import { wordsOf } from "../../search.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { Split } from "./split.ts";
 

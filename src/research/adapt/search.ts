@@ -1,12 +1,12 @@
+import { decideOnTasks, type Rules } from "../../compare/verdict.ts";
 import { type Episode, failureOf, patternName } from "../../episodes/episode.ts";
-import { type EpisodeRunner, firstFreshTrial } from "../../episodes/runner.ts";
+import type { EpisodeRunner } from "../../episodes/runner.ts";
+import { firstFreshTrial, type Variant } from "../../episodes/variant.ts";
 import { Unmeasured } from "../../errors.ts";
 import { countOf, measure } from "../../gate/measure.ts";
 import { isScored } from "../../gate/series.ts";
 import { scoreOf } from "../../gate/total-test.ts";
-import { decide, type Rules } from "../../gate/verdict.ts";
 import type { Rule } from "../../harness/schema.ts";
-import type { Library } from "../../library/library.ts";
 import { groupBy, sortBy, sum, unique } from "../../lists.ts";
 import type { Budget } from "../../models/budget.ts";
 import { counts, type Task } from "../../tasks/task.ts";
@@ -83,17 +83,17 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
   const { runner, budget, training, gate, mostCandidates, leaks } = options;
   const search: Search = { draft: start, steps: [], stopped: "nothing helps", unmeasured: [] };
   const tried = new Set<string>();
-  const run = (task: Task, library: Library, trial = 0): Promise<Episode> =>
-    runner.run({ task, library, trial, budget });
+  const run = (task: Task, variant: Variant, trial = 0): Promise<Episode> =>
+    runner.run({ task, variant, trial, budget });
 
-  async function attempt(task: Task, library: Library, trial = 0): Promise<Episode> {
-    const episode = await run(task, library, trial);
+  async function attempt(task: Task, variant: Variant, trial = 0): Promise<Episode> {
+    const episode = await run(task, variant, trial);
     const mayPass = !isScored(episode) && episode.persistence === "passing";
-    return mayPass && trial + 1 < ATTEMPTS ? attempt(task, library, trial + 1) : episode;
+    return mayPass && trial + 1 < ATTEMPTS ? attempt(task, variant, trial + 1) : episode;
   }
 
-  async function firstTrial(tasks: readonly Task[], { library }: Draft): Promise<Episode[]> {
-    const episodes = await Promise.all(tasks.map((task) => attempt(task, library)));
+  async function firstTrial(tasks: readonly Task[], { variant }: Draft): Promise<Episode[]> {
+    const episodes = await Promise.all(tasks.map((task) => attempt(task, variant)));
     const lost = episodes.flatMap((episode) => (isScored(episode) ? [] : [episode]));
     const stop = lost.find(({ persistence }) => persistence === "halted") ?? (lost.length === tasks.length && lost[0]);
     if (stop) throw new Unmeasured(stop.failure);
@@ -121,7 +121,7 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
     const wanted = SPARE_GAINS + gate.threshold - 1 + moves.filter(({ fell }) => fell).length;
     const gained = risen.filter(({ fell }) => !fell).map(({ task }) => task);
     const spared = sortBy(gained, (task) => Number(!aimedAt.includes(task))).slice(wanted);
-    const sides = { base: search.draft.library, head: draft.library };
+    const sides = { base: search.draft.variant, head: draft.variant };
     const measurement = await measure({
       tasks: training.filter((task) => !spared.includes(task)),
       run: (task, side, trial) => run(task, sides[side], trial),
@@ -129,7 +129,7 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
       isTargeted: () => false,
     });
     const { findings, interruption } = measurement;
-    const { verdict } = decide(measurement, gate);
+    const { verdict } = decideOnTasks(measurement, gate);
     if (verdict === "inconclusive") {
       const reason = interruption ?? findings.find(({ stopReason }) => stopReason)?.stopReason?.failure;
       throw new Unmeasured(reason ?? "Too few episodes could be measured.");

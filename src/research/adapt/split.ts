@@ -1,7 +1,7 @@
 import { digest } from "../../digest.ts";
 import { InputError } from "../../errors.ts";
-import { wordsOf } from "../../harness/search.ts";
 import { groupBy, sortBy } from "../../lists.ts";
+import { wordsOf } from "../../search.ts";
 import { asStep } from "../../tasks/chain.ts";
 import type { Task } from "../../tasks/task.ts";
 import { counted } from "../../words.ts";

@@ -1,7 +1,7 @@
-import { readWhole } from "../../compare/whole.ts";
+import { loadRevision } from "../../compare/load.ts";
 import { CONFIG_FILE, type Config } from "../../config/schema.ts";
+import type { Variant } from "../../episodes/variant.ts";
 import { InputError } from "../../errors.ts";
-import type { Library } from "../../library/library.ts";
 import { counted, listed } from "../../words.ts";
 import { installedTogether, type Pool, pairsOf, poolOf } from "../switches/pool.ts";
 import type { SurveyOptions } from "../switches/survey.ts";
@@ -17,14 +17,15 @@ export interface StudySource {
 export interface Study {
   config: Config;
   revision: string;
-  library: Library;
+  variant: Variant;
   pool: Pool;
   design: SurveyOptions;
   notes: string[];
 }
 
 export async function prepareStudy({ root, configFile = CONFIG_FILE }: StudySource): Promise<Study> {
-  const { revision, project, library: read, notes } = await readWhole({ root, configFile });
+  const { revision, project, variant, notes } = await loadRevision({ root, configFile });
+  const read = variant.library;
   const { config, suite } = project;
   const { acrossPlugins, domains: configured, trials, allPairsUpTo } = config.entropy;
   const [stray] = unmatchedPatterns(read.skills, configured);
@@ -51,11 +52,10 @@ export async function prepareStudy({ root, configFile = CONFIG_FILE }: StudySour
     // A listing that followed from both tasks would differ for each pair, and no first step would replay.
     config: { ...config, listing: {} },
     revision,
-    library,
+    variant: { ...variant, library },
     pool,
     design: { pairs, domains, trials, allPairsUpTo, seed: config.seed },
     notes: [
-      ...suite.notes,
       ...notes,
       ...(config.listing.retrieve ? ["Every skill was listed: listing.retrieve does not apply here."] : []),
       ...(untested.length > 0 ? [`Left out, since no task is about them: ${listed(untested)}.`] : []),

@@ -34,7 +34,7 @@ export interface Findings {
 export async function runStudy(study: Study, extras: Extras, options: RunnerOptions): Promise<Findings> {
   refuseImpossible(study, extras);
   return EpisodeRunner.with(study.config, options, async (runner) => {
-    const ground = { runner, library: study.library, pool: study.pool };
+    const ground = { runner, variant: study.variant, pool: study.pool };
     const findings = await runOnce(ground, study, extras);
     if (runner.tape.retiredModels().length === 0) return findings;
     // An old model's tasks alone must not be compared with a new one's chains.

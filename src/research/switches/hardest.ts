@@ -1,6 +1,5 @@
 import type { Comparison } from "../../compare/comparison.ts";
 import { digest } from "../../digest.ts";
-import type { TaskFinding } from "../../episodes/episode.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
 import { sortBy, unique } from "../../lists.ts";
 import { switchName } from "../../tasks/chain.ts";
@@ -15,29 +14,21 @@ import { costliestFirst, Ledger, type Pair, retryCostly } from "./tally.ts";
 const MOST_PAIRS = 200;
 const MOST_CHAINS = 6;
 
-export interface Switches {
-  /** With the chains among its tasks. */
-  comparison: Comparison;
-  /** For each chain, the id of its second task. */
-  seconds: ReadonlyMap<Task, string>;
-}
-
 /**
  * Adds a chain for each of the changed skills' hardest switches. The tasks are base's. They are screened on head, since
  * a switch that the change has just broken looks like any other on base. The gate's evidence is later trials alone.
  */
-export async function withHardestSwitches(runner: EpisodeRunner, comparison: Comparison): Promise<Switches> {
+export async function withHardestSwitches(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison> {
   const { config, base, head, changes } = comparison;
   const { neighbours, trials } = config.entropy;
-  if (neighbours === 0 || comparison.command !== "check") return { comparison, seconds: new Map() };
 
-  const pool = poolOf(base, comparison.tasks, config);
+  const pool = poolOf(base.library, comparison.tasks, config);
   const changed = unique(changes.flatMap((change) => (change.head ? (change.base ?? change.head).name : [])));
   const involves = (name: string) => (pair: Pair) => pair.from === name || pair.to === name;
   const pairs = sortBy(pairsOf(pool), (pair) => digest(config.seed, pair));
   const most = Math.max(neighbours, Math.floor(MOST_PAIRS / changed.length));
   const screened = unique(changed.flatMap((name) => pairs.filter(involves(name)).slice(0, most)));
-  const ledger = new Ledger(samplerOn({ runner, library: head, pool }));
+  const ledger = new Ledger(samplerOn({ runner, variant: head, pool }));
   const tallies = await measurePairs(ledger, screened, trials);
   await retryCostly(ledger, tallies, { least: trials, most: MOST_CHAINS });
 
@@ -62,21 +53,10 @@ export async function withHardestSwitches(runner: EpisodeRunner, comparison: Com
     ledger.halt && `The search for the hardest switches did not finish. ${ledger.halt}`,
   ];
   return {
-    seconds,
-    comparison: {
-      ...comparison,
-      tasks: [...comparison.tasks, ...seconds.keys()],
-      suiteSize: comparison.suiteSize + seconds.size,
-      notes: [...comparison.notes, ...notes.filter((note) => typeof note === "string")],
-    },
+    echoes: seconds,
+    ...comparison,
+    tasks: [...comparison.tasks, ...seconds.keys()],
+    suiteSize: comparison.suiteSize + seconds.size,
+    notes: [...comparison.notes, ...notes.filter((note) => typeof note === "string")],
   };
-}
-
-/** A chain that only moves as its second task does alone says nothing of the switch, and would count that task twice. */
-export function withoutEchoes(findings: readonly TaskFinding[], { seconds }: Switches): TaskFinding[] {
-  const outcomes = new Map(findings.map(({ task, outcome }) => [task.id, outcome]));
-  return findings.filter(({ task, outcome, confirmed }) => {
-    const second = seconds.get(task);
-    return second === undefined || confirmed.length === 0 || outcomes.get(second) !== outcome;
-  });
 }

@@ -1,9 +1,9 @@
 import type { GradedEpisode } from "../../episodes/episode.ts";
 import { listingFor } from "../../episodes/listing.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
+import type { Variant } from "../../episodes/variant.ts";
 import { type Failed, isScored } from "../../gate/series.ts";
 import { scoreOf } from "../../gate/total-test.ts";
-import type { Library } from "../../library/library.ts";
 import type { Task } from "../../tasks/task.ts";
 import { chainFrom, installedTogether, type Pool, taskFor } from "./pool.ts";
 import type { Draw, Sampler } from "./tally.ts";
@@ -19,7 +19,7 @@ export interface Run {
 /** Where chains are run. */
 export interface Ground {
   runner: EpisodeRunner;
-  library: Library;
+  variant: Variant;
   pool: Pool;
 }
 
@@ -28,18 +28,19 @@ export const tasksOf = (pool: Pool, { from, to, trial }: Draw): Task[] =>
 
 /** The tasks alone go first: the chain then replays its first step, and is not paid for if they cannot be measured. */
 export async function runBothWays(
-  { runner, library }: Ground,
+  { runner, variant }: Ground,
   tasks: readonly Task[],
   trial: number,
 ): Promise<Run | Failed> {
+  const { library } = variant;
   const chain = chainFrom(tasks);
   const listing = listingFor(library, chain);
   // A skill of two plugins brings both listings to a chain, and the other task must see them alone too.
   const isUsual = tasks.every((task) => listingFor(library, task).id === listing.id);
-  const given = isUsual ? library : installedTogether(listing);
-  const alone = await Promise.all(tasks.map((task) => runner.run({ task, library: given, trial })));
+  const given = isUsual ? variant : { ...variant, library: installedTogether(listing) };
+  const alone = await Promise.all(tasks.map((task) => runner.run({ task, variant: given, trial })));
   if (!alone.every(isScored)) return alone.find((episode) => !isScored(episode)) as Failed;
-  const episode = await runner.runAnew({ task: chain, library: given, trial });
+  const episode = await runner.runAnew({ task: chain, variant: given, trial });
   if (!isScored(episode)) return episode;
   const chained = tasks.map((_, step): GradedEpisode => {
     const own = <T>(values: readonly T[]): T[] => values.filter((_, check) => chain.checks[check]?.step === step);

@@ -69,7 +69,7 @@ export async function exportTraining(
   const placeOf = (task: Task): number => places.get(task) as number;
   const attempts = await Promise.all(tasks.map((task) => passingAnswer(ground, task)));
   const rows = chains.map(({ tasks: own, ...labels }, index): Row => {
-    const prompt = promptFor(own, listingFor(ground.library, chainFrom(own)).skills);
+    const prompt = promptFor(own, listingFor(ground.variant.library, chainFrom(own)).skills);
     return { chain: `chain-${index + 1}`, ...labels, prompt };
   });
   const warmUp = rows.flatMap((row, index) => {
@@ -123,10 +123,10 @@ type Attempt = LabelledAnswer | Failed | undefined;
 const isAnswer = (attempt: Attempt): attempt is LabelledAnswer => attempt !== undefined && "answer" in attempt;
 
 /** A check says whether an answer is right and not what it is, so warm-up takes the agent's own passing answers. */
-async function passingAnswer({ runner, library }: Ground, task: Task): Promise<Attempt> {
+async function passingAnswer({ runner, variant }: Ground, task: Task): Promise<Attempt> {
   let failed: Failed | undefined;
   for (const trial of range(ATTEMPTS)) {
-    const episode = await runner.run({ task, library, trial });
+    const episode = await runner.run({ task, variant, trial });
     if (!isScored(episode)) failed = episode;
     else if (task.checks.every((check, index) => !counts(check) || episode.scores[index] === 1)) {
       const answer = asAnswer(episode.trace.answer);

@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import { unique } from "../lists.ts";
+import { unique } from "./lists.ts";
 
 /** The paper's constants, and none of BM25+'s bonus for a mere match. */
 const BM25 = { k: 1.5, b: 0.75, d: 0 };

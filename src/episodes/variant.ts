@@ -1,0 +1,34 @@
+import type { Config } from "../config/schema.ts";
+import { digest } from "../digest.ts";
+import type { Files } from "../files.ts";
+import type { HarnessFile } from "../harness/file.ts";
+import { rulesOf } from "../harness/schema.ts";
+import { idOf, type Library } from "../library/library.ts";
+
+/** What one side of a comparison runs with. */
+export interface Variant {
+  library: Library;
+  model: string;
+  agent: Config["agent"];
+  harness?: HarnessFile;
+}
+
+export const variantOf = ({ model, agent }: Config, library: Library, harness?: HarnessFile): Variant => ({
+  library,
+  model,
+  agent,
+  harness,
+});
+
+/** The files that a fix may change. */
+export const filesOf = ({ library, harness }: Variant): Files =>
+  harness?.file ? new Map(library.files).set(harness.path, harness.file) : library.files;
+
+/** Numbers a comparison's trials after the first, the same whichever side is base. */
+export function firstFreshTrial(a: Variant, b: Variant): number {
+  const ids = [a, b].flatMap(({ library, harness, model }) => [
+    idOf(library, ...rulesOf(harness?.rules)),
+    digest(model),
+  ]);
+  return 1000 * (1 + ids.reduce((mixed, id) => mixed ^ Number.parseInt(id.slice(0, 7), 16), 0));
+}
