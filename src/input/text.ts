@@ -7,8 +7,21 @@ export interface Place {
   line: number;
 }
 
-export const errorAt = ({ file, line }: Place, message: string): InputError =>
-  new InputError(`${file}:${line}: ${message}`);
+export class ErrorInFile extends InputError {
+  readonly place: Place;
+  readonly reason: string;
+
+  constructor({ file, line }: Place, reason: string) {
+    super(`${file}:${line}: ${reason}`);
+    this.place = { file, line };
+    this.reason = reason;
+  }
+}
+
+/** The file may well be sound, and asks for something that we do not do. */
+export class UnsupportedInput extends ErrorInFile {}
+
+export const errorAt = (place: Place, reason: string): InputError => new ErrorInFile(place, reason);
 
 export const NOT_UTF8 = 'This file is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").';
 
@@ -16,7 +29,7 @@ export const NOT_UTF8 = 'This file is not UTF-8 text. Save it as UTF-8 (in a spr
 export function decodeInput(file: string, stored: StoredFile): string {
   const text = textOf(stored).replaceAll("\r", "\n");
   if (isLfsPointer(stored)) {
-    throw errorAt({ file, line: 1 }, "Git LFS stores only a pointer to this file. Take it out of LFS.");
+    throw new UnsupportedInput({ file, line: 1 }, "Git LFS stores only a pointer to this file. Take it out of LFS.");
   }
   if (isUtf8(stored.bytes) && !text.includes("\0")) return text;
   throw errorAt({ file, line: text.slice(0, text.indexOf("\ufffd") + 1).split("\n").length }, NOT_UTF8);

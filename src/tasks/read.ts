@@ -2,17 +2,17 @@ import { digest } from "../digest.ts";
 import { InputError, messageOf } from "../errors.ts";
 import type { Revision } from "../git/revision.ts";
 import { errorAt } from "../input/text.ts";
-import { groupBy, unique } from "../lists.ts";
-import { listed } from "../words.ts";
+import { groupBy, sortBy } from "../lists.ts";
 import { asStep, chainOf } from "./chain.ts";
 import { findTaskFiles, IGNORED_FILES, type TaskSource } from "./find.ts";
-import type { ChainDraft, TaskDraft } from "./formats/format.ts";
+import type { ChainDraft, Format, TaskDraft } from "./formats/format.ts";
 import { FORMATS } from "./formats/index.ts";
 import { graderOf } from "./graders/index.ts";
 import { answerKeyPaths, readAnswerKey, readInputs } from "./inputs.ts";
 import { counts, type Task, taskDigest } from "./task.ts";
 import { type Findings, type Note, TaskFile } from "./task-file.ts";
 import { Tree } from "./tree.ts";
+import { describeUnreadable, placesOf, type UnreadableTask, unreadableFrom } from "./unreadable.ts";
 
 export type { TaskSource };
 
@@ -20,31 +20,38 @@ export interface Suite {
   tasks: Task[];
   /** The files that define tasks or hold their answers. */
   answerFiles: string[];
-  /** What could not be honoured. */
+  /** The parts of these tasks that are not honoured. */
   notes: string[];
+  /** What is left out of `tasks`, in the order of the files. */
+  unreadable?: UnreadableTask[];
 }
 
-/** The config names no tasks, and none were found. */
+/** A command needs tasks, and there are none. */
 export class NoTasksError extends InputError {}
 
-interface Reading extends Findings {
-  drafts: (TaskDraft | ChainDraft)[];
+type AnyDraft = TaskDraft | ChainDraft;
+
+interface FileReading extends Findings {
+  path: string;
+  drafts: AnyDraft[];
   strictIds?: boolean;
 }
 
 const KNOWN = FORMATS.map((format) => format.name).join(", ");
 
-const isChain = (draft: TaskDraft | ChainDraft): draft is ChainDraft => "steps" in draft;
+const isChain = (draft: AnyDraft): draft is ChainDraft => "steps" in draft;
 
-const writtenIn = (draft: TaskDraft | ChainDraft): TaskDraft[] =>
+const writtenIn = (draft: AnyDraft): TaskDraft[] =>
   isChain(draft) ? draft.steps.flatMap((step) => ("task" in step ? [] : step)) : [draft];
 
-export async function readSuite(revision: Revision, source: TaskSource): Promise<Suite> {
+/** Throws only where the config names files that are not there. A task that cannot be read is left out, and listed. */
+export async function readSuite(revision: Revision, source: TaskSource): Promise<Required<Suite>> {
   const tree = new Tree(revision);
   const paths = findTaskFiles(tree, source);
-  const readings = await readFiles(tree, paths, source.patterns !== undefined);
+  const readings = withoutParts(await Promise.all(paths.map((path) => readFile(tree, path))));
+  const unreadable = readings.flatMap((reading) => reading.unreadable);
+  const repeats = repeatedIds(readings.flatMap((reading) => (reading.strictIds ? reading.drafts : [])));
   const drafts = readings.flatMap((reading) => reading.drafts);
-  refuseRepeatedIds(readings.flatMap((reading) => (reading.strictIds ? reading.drafts : [])));
   const answers = new Set([
     ...paths,
     ...readings.flatMap((reading) => reading.included),
@@ -53,14 +60,38 @@ export async function readSuite(revision: Revision, source: TaskSource): Promise
       .flatMap(answerKeyPaths)
       .map(([, path]) => path),
   ]);
-  const singles = drafts.flatMap((draft) => (isChain(draft) ? [] : complete(tree, draft, answers)));
-  const single = withUniqueIds(await inOrder(singles));
+
+  async function completeEach<T extends AnyDraft>(some: T[], work: (draft: T) => Promise<Task>): Promise<Task[]> {
+    const tasks = some.map((draft) =>
+      (repeats.has(draft) ? Promise.reject(repeats.get(draft)) : work(draft)).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        const skill = writtenIn(draft).at(-1)?.skill;
+        unreadable.push(unreadableFrom(error, { ...draft.source, id: draft.id, skill }));
+        return [];
+      }),
+    );
+    return (await Promise.all(tasks)).flat();
+  }
+
+  const singles = drafts.filter((draft): draft is TaskDraft => !isChain(draft));
+  const single = withUniqueIds(await completeEach(singles, (draft) => complete(tree, draft, answers)));
   const byId = new Map(single.flatMap((task) => [task.idByPlace ?? task.id, task.id].map((id) => [id, task] as const)));
-  const chains = await inOrder(drafts.filter(isChain).map((draft) => completeChain(tree, draft, answers, byId)));
-  const tasks = withUniqueIds([...single, ...chains]);
-  const notes = summarise(readings.flatMap((reading) => reading.notes));
-  if (tasks.length === 0) throw noTasks(source, notes);
-  return { tasks, answerFiles: [...answers], notes };
+  const chains = await completeEach(drafts.filter(isChain), (draft) => completeChain(tree, draft, answers, byId));
+  return {
+    tasks: withUniqueIds([...single, ...chains]),
+    answerFiles: [...answers],
+    notes: summarise(readings.flatMap((reading) => reading.notes)),
+    unreadable: sortBy(
+      sortBy(unreadable, ({ line }) => line),
+      ({ file }) => file,
+    ),
+  };
+}
+
+/** For a command that can do nothing without tasks. */
+export function noTasksError(suite: Suite, configFile: string): NoTasksError {
+  const advice = `No tasks were found. Run "regression-tax init --draft" to have a model write some, write evals/tasks.yml, or set "tasks:" in ${configFile}. ${IGNORED_FILES}`;
+  return new NoTasksError([advice, ...describeUnreadable(suite.unreadable ?? [])].join("\n"));
 }
 
 /** Fails as the first of them does, so that the message does not depend on timing. */
@@ -70,31 +101,47 @@ async function inOrder<T>(work: readonly Promise<T>[]): Promise<T[]> {
 }
 
 /** A file that another one includes is read as a part of that one only. Of two that include each other, the first is read. */
-async function readFiles(tree: Tree, paths: readonly string[], wereNamed: boolean): Promise<Reading[]> {
-  const work = paths.map((path) => readFile(tree, path, wereNamed));
-  const results = await Promise.allSettled(work);
+function withoutParts(readings: readonly FileReading[]): FileReading[] {
   const parts = new Set<string>();
-  for (const [index, result] of results.entries()) {
-    if (result.status === "rejected" || parts.has(paths[index] as string)) continue;
-    for (const path of result.value.included) if (path !== paths[index]) parts.add(path);
+  for (const { path, included } of readings) {
+    if (!parts.has(path)) for (const other of included) if (other !== path) parts.add(other);
   }
-  return Promise.all(work.filter((_, index) => !parts.has(paths[index] as string)));
+  return readings.filter(({ path }) => !parts.has(path));
 }
 
-async function readFile(tree: Tree, path: string, wasNamed: boolean): Promise<Reading> {
-  const file = await TaskFile.open(tree, path);
-  const format = FORMATS.find((candidate) => candidate.claims(file));
-  const top = { file: path, line: 1 };
-  if (!format && wasNamed) throw errorAt(top, `This is no task file that can be read. Use one of: ${KNOWN}.`);
-  const drafts = (await format?.read(file)) ?? [];
-  const { included, notes } = file.findings;
-  if (!format)
-    notes.push({ ...top, message: `Left out, since ${file.text.trim() ? "its format is not known" : "it is empty"}` });
-  const isGradable = (draft: TaskDraft | ChainDraft): boolean => isChain(draft) || draft.checks.some(counts);
-  for (const { source } of drafts.filter((draft) => !isGradable(draft))) {
-    notes.push({ ...source, message: "Left out, since no check that counts remains" });
+/** Text that does not parse is a mistake only where the file's name says that it is data. */
+function formatOf(file: TaskFile): Format | undefined {
+  try {
+    return FORMATS.find((format) => format.claims(file));
+  } catch (error) {
+    if (error instanceof InputError && !/\.(ya?ml|jsonl?|ndjson)$/i.test(file.path)) return undefined;
+    throw error;
   }
-  return { drafts: drafts.filter(isGradable), strictIds: format?.strictIds, included, notes };
+}
+
+async function readFile(tree: Tree, path: string): Promise<FileReading> {
+  const findings: Findings = { included: [], notes: [], unreadable: [] };
+  const top = { file: path, line: 1 };
+  try {
+    const file = await TaskFile.open(tree, path, findings);
+    const format = formatOf(file);
+    if (!format) {
+      const reason = file.text.trim() ? `Its format is none of these: ${KNOWN}.` : "The file is empty.";
+      return { ...findings, path, drafts: [], unreadable: [{ ...top, kind: "unknown format", reason }] };
+    }
+    const drafts = (await format.read(file)).filter((draft) => {
+      if (isChain(draft) || draft.checks.some(counts)) return true;
+      const reason = "It has no check that counts and can be graded here.";
+      findings.unreadable.push({ ...draft.source, id: draft.id, skill: draft.skill, kind: "unsupported", reason });
+      return false;
+    });
+    return { ...findings, path, drafts, strictIds: format.strictIds };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const folder = tree.skillFolderOf(path);
+    findings.unreadable.push(unreadableFrom(error, { ...top, skill: folder && (await tree.skillName(folder)) }));
+    return { ...findings, path, drafts: [] };
+  }
 }
 
 async function complete(tree: Tree, draft: TaskDraft, answers: ReadonlySet<string>): Promise<Task> {
@@ -126,12 +173,13 @@ async function completeChain(
   return chainOf(frame, await inOrder(links));
 }
 
-function refuseRepeatedIds(drafts: readonly Pick<Task, "id" | "source">[]): void {
-  for (const [id, [first, second]] of groupBy(drafts, (draft) => draft.id)) {
-    if (!first || !second) continue;
-    const { file, line } = first.source;
-    throw errorAt(second.source, `The id "${id}" is used twice, first at ${file}:${line}. Give each task its own.`);
-  }
+/** The error of each draft whose id an earlier one has. */
+function repeatedIds(drafts: readonly AnyDraft[]): Map<AnyDraft, InputError> {
+  const repeats = [...groupBy(drafts, (draft) => draft.id)].flatMap(([id, same]) => {
+    const reason = `The id "${id}" is used twice, first at ${placesOf(same.slice(0, 1).map(({ source }) => source))}. Give each task its own.`;
+    return same.slice(1).map((draft) => [draft, errorAt(draft.source, reason)] as const);
+  });
+  return new Map(repeats);
 }
 
 /**
@@ -154,16 +202,4 @@ function withUniqueIds(tasks: readonly Task[]): Task[] {
 }
 
 const summarise = (notes: readonly Note[]): string[] =>
-  [...groupBy(notes, (note) => note.message)].map(
-    ([message, same]) => `${message}, at ${listed(unique(same.map(({ file, line }) => `${file}:${line}`)))}.`,
-  );
-
-function noTasks({ patterns, configFile }: TaskSource, notes: readonly string[]): InputError {
-  if (patterns) {
-    return new InputError(
-      [`${configFile}: tasks: these files hold no task that can be run. Add one.`, ...notes].join("\n"),
-    );
-  }
-  const advice = `No tasks were found. Run "regression-tax init --draft" to have a model write some, write evals/tasks.yml, or set "tasks:" in ${configFile}. ${IGNORED_FILES}`;
-  return new NoTasksError([advice, ...notes].join("\n"));
-}
+  [...groupBy(notes, (note) => note.message)].map(([message, same]) => `${message}, at ${placesOf(same)}.`);

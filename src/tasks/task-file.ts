@@ -1,11 +1,14 @@
 import { posix } from "node:path";
+import * as z from "zod";
+import { InputError } from "../errors.ts";
 import { type InputDocument, parseInput } from "../input/document.ts";
 import { parseJsonLines } from "../input/rows.ts";
-import { decodeInput, errorAt, type Place } from "../input/text.ts";
-import { MOST_LEVELS, nestsDeeperThan, type Path } from "../input/values.ts";
+import { decodeInput, errorAt, type Place, UnsupportedInput } from "../input/text.ts";
+import { MOST_LEVELS, nestsDeeperThan, type Path, valueAt } from "../input/values.ts";
 import { joined } from "../paths.ts";
 import { checkTaskFile } from "./limits.ts";
 import type { Tree } from "./tree.ts";
+import { type UnreadableTask, unreadableFrom } from "./unreadable.ts";
 
 export interface Note extends Place {
   message: string;
@@ -16,6 +19,7 @@ export interface Findings {
   /** The other files that it took tasks or answers from. */
   included: string[];
   notes: Note[];
+  unreadable: UnreadableTask[];
 }
 
 export const tidyPath = (path: string): string => joined(path.replaceAll("\\", "/"));
@@ -29,7 +33,7 @@ export class TaskFile {
   readonly findings: Findings;
   #document?: InputDocument;
 
-  static async open(tree: Tree, path: string, findings: Findings = { included: [], notes: [] }): Promise<TaskFile> {
+  static async open(tree: Tree, path: string, findings: Findings): Promise<TaskFile> {
     return new TaskFile(tree, path, decodeInput(path, await tree.read(path, checkTaskFile)), findings);
   }
 
@@ -81,6 +85,39 @@ export class TaskFile {
   skip(at: Path, what: string): [] {
     this.findings.notes.push({ ...this.place(at), message: `Not honoured: ${what}` });
     return [];
+  }
+
+  /** To throw for a task that is sound, and that cannot be run here. `need` follows "It needs". */
+  unsupported(at: Path, need: string): UnsupportedInput {
+    return new UnsupportedInput(this.place(at), `It needs ${need}, which is not supported.`);
+  }
+
+  /** Reads the task at `at`. Where that fails, it alone is left out. */
+  async readTask<T>(
+    at: Path,
+    about: Pick<UnreadableTask, "id" | "skill">,
+    read: () => T | T[] | Promise<T | T[]>,
+  ): Promise<T[]> {
+    try {
+      return [await read()].flat() as T[];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.findings.unreadable.push(unreadableFrom(error, { ...this.place(at), ...about }));
+      return [];
+    }
+  }
+
+  /** Reads each task of the list at `at` by itself. */
+  async readTasks<T>(
+    at: Path,
+    about: (entry: unknown) => Pick<UnreadableTask, "id" | "skill">,
+    read: (entry: unknown, at: Path) => T | T[] | Promise<T | T[]>,
+  ): Promise<T[]> {
+    const entries = this.document.parse(z.array(z.unknown()), valueAt(this.document.value, at), at);
+    const tasks = entries.map((entry, index) =>
+      this.readTask([...at, index], about(entry), () => read(entry, [...at, index])),
+    );
+    return (await Promise.all(tasks)).flat();
   }
 
   /** The name of the skill that this file lies in or is filed under. */

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { messageOf } from "../errors.ts";
 import type { Files, StoredFile } from "../files.ts";
 import type { Revision, SizeCheck } from "../git/revision.ts";
+import { UnsupportedInput } from "../input/text.ts";
 import { parseSkillFile } from "../library/skill.ts";
 import { isSkillFile, skillFileIn } from "../library/skill-file.ts";
 import { groupBy } from "../lists.ts";
@@ -12,6 +14,8 @@ const LONGEST_GLOB = 4096;
 
 interface Batch {
   checks: Map<string, SizeCheck>;
+  /** Why a file was not read. */
+  refusals: Map<string, Error>;
   files: Promise<Files>;
 }
 
@@ -54,7 +58,8 @@ export class Tree {
     if (!file) {
       this.#batch ??= this.#startBatch();
       this.#batch.checks.set(path, checkSize);
-      file = this.#batch.files.then((files) => files.get(path) as StoredFile);
+      const { files, refusals } = this.#batch;
+      file = files.then((read) => read.get(path) ?? Promise.reject(refusals.get(path)));
       // Its caller may fail for another reason before it waits for this.
       file.catch(() => {});
       this.#files.set(path, file);
@@ -63,16 +68,35 @@ export class Tree {
   }
 
   #startBatch(): Batch {
-    const checks: Batch["checks"] = new Map();
+    const [checks, refusals]: [Batch["checks"], Batch["refusals"]] = [new Map(), new Map()];
     const files = new Promise(setImmediate).then(() => {
       this.#batch = undefined;
-      return this.#revision.read(checks.keys(), (path, bytes) => {
-        checks.get(path)?.(path, bytes);
-        this.#bytes += bytes;
-        checkSuite(`The files up to ${path}`, this.#bytes);
-      });
+      return this.#readThoseThatFit({ checks, refusals });
     });
-    return { checks, files };
+    return { checks, refusals, files };
+  }
+
+  /** A file that is too large is refused alone, and those that were asked for with it are read. */
+  async #readThoseThatFit({ checks, refusals }: Omit<Batch, "files">): Promise<Files> {
+    const paths = [...checks.keys()].filter((path) => !refusals.has(path));
+    const [refusedBefore, bytesBefore] = [refusals.size, this.#bytes];
+    try {
+      return await this.#revision.read(paths, (path, bytes) => {
+        try {
+          checks.get(path)?.(path, bytes);
+          checkSuite(`The files up to ${path}`, this.#bytes + bytes);
+          this.#bytes += bytes;
+        } catch (error) {
+          refusals.set(path, new UnsupportedInput({ file: path, line: 1 }, messageOf(error).replace(`${path}: `, "")));
+        }
+        // Every size is known by the last file, and nothing is read yet.
+        if (path === paths.at(-1) && refusals.size > refusedBefore) throw new Error("Some files are too large.");
+      });
+    } catch (error) {
+      if (refusals.size === refusedBefore) throw error;
+      this.#bytes = bytesBefore;
+      return this.#readThoseThatFit({ checks, refusals });
+    }
   }
 
   /** The folder of the skill that holds `path`, or else of the one that is named like a folder above it. */

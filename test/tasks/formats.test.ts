@@ -55,7 +55,6 @@ describe("evals.json", () => {
     expect(notes).toEqual([
       `Not honoured: the key "must_not", at ${EVALS}:7.`,
       `Not honoured: a check with no "text" or "description", at ${EVALS}:14.`,
-      `Left out, since no check that counts remains, at ${EVALS}:11.`,
     ]);
   });
 
@@ -251,7 +250,7 @@ tests:
       ["tests.yaml"],
     );
     expect(tasks.map(labelsOf)).toEqual([["is JSON that fits the schema", 'is "1.0"']]);
-    expect(notes).toEqual([expect.stringMatching(/upper.*:4/), expect.stringMatching(/Left out.*:3/)]);
+    expect(notes).toEqual([expect.stringMatching(/upper.*:4/)]);
   });
 });
 

@@ -108,3 +108,20 @@ test("a check on loading follows its skill's new name", async () => {
   const scores = await Promise.all(["tea", "teas", "jam"].map((name) => scoresOf(task, { loaded: [name] })));
   expect(scores).toEqual([[1], [1], [0]]);
 });
+
+test("checks on loading follow a split, and a merge lifts a ban on the merged skill", async () => {
+  const successors = new Map([
+    ["tea", ["green", "black"]],
+    ["jam", ["pantry"]],
+    ["buns", ["pantry"]],
+  ]);
+  const scores = (check, loaded) => scoresOf(followRenames(taskWith(check), successors), { loaded });
+  const negated = (check) => ({
+    ...taskWith(check),
+    checks: taskWith(check).checks.map((one) => ({ ...one, negated: true })),
+  });
+  expect(await scores({ loads: "tea" }, ["black"])).toEqual([1]);
+  expect(await scores({ loads: "jam" }, ["pantry"])).toEqual([1]);
+  expect(await scoresOf(followRenames(negated({ loads: "tea" }), successors), { loaded: ["black"] })).toEqual([0]);
+  expect(await scoresOf(followRenames(negated({ loads: "jam" }), successors), { loaded: ["pantry"] })).toEqual([1]);
+});

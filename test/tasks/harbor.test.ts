@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeUnreadable } from "../../src/tasks/unreadable.ts";
 import { say, use } from "../support/model-server.ts";
 import { refusalOf, runTasks, skill, suiteOf, textsOf } from "./kit.ts";
 
@@ -58,22 +59,22 @@ test("a task's image becomes its workspace, without its skills or its answers", 
 
 test("tasks that need Docker are named, with the reason", async () => {
   const image = (line) => ({ "environment/Dockerfile": `FROM ubuntu\n${line}\n` });
-  const { tasks, notes } = await suiteOf({
+  const { tasks, unreadable } = await suiteOf({
     ...folder("plain", image("COPY *.csv ./")),
     ...folder("services", { "environment/docker-compose.yaml": "services: {}\n" }),
     ...folder("download", image("RUN wget https://example.com/big.zip")),
     ...folder("system", image("COPY prices.csv /etc/prices.csv")),
   });
   expect(tasks.map(({ id, files }) => [id, ...files.keys()])).toEqual([["plain", "prices.csv"]]);
-  expect(notes).toEqual([
-    "Left out, since it needs Docker for a download, at tasks/download/task.toml:1.",
-    "Left out, since it needs Docker for its services, at tasks/services/task.toml:1.",
-    "Left out, since it needs Docker for files in /etc/prices.csv, at tasks/system/task.toml:1.",
+  expect(describeUnreadable(unreadable)).toEqual([
+    "Left out tasks/download/task.toml:1: It needs Docker for a download, which is not supported.",
+    "Left out tasks/services/task.toml:1: It needs Docker for its services, which is not supported.",
+    "Left out tasks/system/task.toml:1: It needs Docker for files in /etc/prices.csv, which is not supported.",
   ]);
 });
 
 test("the task's own working folder, its ignored files and its canary are as Harbor has them", async () => {
-  const { tasks, notes } = await suiteOf({
+  const { tasks, unreadable } = await suiteOf({
     ...folder("tea", {
       "task.toml": '[environment]\nworkdir = "/app"\n',
       "instruction.md": "<!-- A canary line -->\n\nWrite /app/price.txt.\n",
@@ -89,7 +90,9 @@ test("the task's own working folder, its ignored files and its canary are as Har
   expect(tasks.map(({ prompt, files }) => [prompt, ...files.keys()])).toEqual([
     ["Write /workspace/price.txt.", "prices.csv"],
   ]);
-  expect(notes.join("\n")).toMatch(/variable N.*its variables.*variable HOME.*no instruction.md/s);
+  expect(describeUnreadable(unreadable).join("\n")).toMatch(
+    /variable N.*its variables.*variable HOME.*format is none/s,
+  );
 });
 
 test("a broken task.toml is refused at its line", async () => {

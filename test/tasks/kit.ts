@@ -1,5 +1,4 @@
 import { expect } from "vitest";
-import { InputError } from "../../src/errors.ts";
 import { textFile, textOf } from "../../src/files.ts";
 import { openWorkingTree } from "../../src/git/revision.ts";
 import { NO_SKILLS } from "../../src/library/library.ts";
@@ -15,11 +14,11 @@ export const skill = (name, ...lines) =>
 export const suiteOf = async (files, patterns?) =>
   readSuite(await openWorkingTree(repository(files).root), { patterns, configFile: "regression-tax.yml" });
 
-/** The message with which the files are refused. */
+/** The first mistake in the files. */
 export async function refusalOf(files, patterns?) {
-  const error = await suiteOf(files, patterns).catch((cause) => cause);
-  expect(error).toBeInstanceOf(InputError);
-  return error.message;
+  const [{ kind, file, line, reason }] = (await suiteOf(files, patterns)).unreadable;
+  expect(kind).toBe("mistake");
+  return `${file}:${line}: ${reason}`;
 }
 
 export const labelsOf = (task) =>

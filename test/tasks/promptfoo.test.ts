@@ -68,8 +68,9 @@ test.each([
   [{ defaultTest: { providerOutput: "ok" } }, "providerOutput"],
   [{ defaultTest: { options: { transformVars: "vars" } } }, "transformVars"],
 ])("leaves out and names %j", async (config, note) => {
-  const { tasks, notes, answerFiles } = await read(config);
-  expect([tasks.length, notes]).toEqual([0, [expect.stringContaining(note)]]);
+  const { tasks, unreadable, answerFiles } = await read(config);
+  expect(tasks).toEqual([]);
+  expect(unreadable).toMatchObject([{ kind: "unsupported", reason: expect.stringContaining(note) }]);
   expect(answerFiles).toEqual(["evals/tasks.yml", CONFIG]);
 });
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { NoTasksError } from "../../src/tasks/read.ts";
+import { noTasksError } from "../../src/tasks/read.ts";
 import { drawSample } from "../../src/tasks/sample.ts";
 import { taskDigest } from "../../src/tasks/task.ts";
+import { newMistakes } from "../../src/tasks/unreadable.ts";
 import { labelsOf, refusalOf, skill, suiteOf, textsOf } from "./kit.ts";
 
 const TASKS = "evals/tasks.yml";
@@ -28,10 +29,41 @@ test("finds tasks in the usual places, and not those of samples", async () => {
   ]);
 });
 
-test("says how to get tasks when there are none, and names a file that it could not read", async () => {
-  const reading = suiteOf({ "evals/evals.json": '{ "stimuli": [] }' });
-  await expect(reading).rejects.toThrow(NoTasksError);
-  await expect(reading).rejects.toThrow(/regression-tax init --draft.*format is not known, at evals\/evals.json:1/s);
+test("no tasks are an empty suite, and another tool's files are named and are no mistake", async () => {
+  const suite = await suiteOf({
+    "evals/evals.json": '{ "probes": [] }',
+    "evals/a/prompt.md": "Say: this: and [that",
+    "jobs/task.toml": "[job]\nname = 'a'\n",
+  });
+  expect(suite.tasks).toEqual([]);
+  expect(suite.unreadable.map(({ kind }) => kind)).toEqual(Array(3).fill("unknown format"));
+  expect(noTasksError(suite, "a.yml").message).toMatch(/init --draft.*evals\/evals.json:1.*format is none of/s);
+});
+
+test("a bad task or file is left out alone, and what it holds is still withheld", async () => {
+  const { tasks, unreadable, answerFiles } = await suiteOf({
+    [TASKS]: task("a") + task("b", "  skill: tea", "  files: [gone.csv]") + task("c", "  typo: 1") + task("d"),
+    "evals/large.tasks.yml": `# ${"a".repeat(2 ** 24)}`,
+    "skills/tea/SKILL.md": skill("tea"),
+    "skills/tea/evals/evals.json": '{ "evals": [',
+  });
+  expect(tasks.map(({ id }) => id)).toEqual(["a", "d"]);
+  expect(unreadable.map(({ file, line, id, skill, kind }) => [file, line, id, skill, kind])).toEqual([
+    ["evals/large.tasks.yml", 1, undefined, undefined, "unsupported"],
+    [TASKS, 4, "b", "tea", "mistake"],
+    [TASKS, 12, "c", undefined, "mistake"],
+    ["skills/tea/evals/evals.json", 1, undefined, "tea", "mistake"],
+  ]);
+  expect(answerFiles).toContain("skills/tea/evals/evals.json");
+});
+
+test("a mistake that only moved is not new", async () => {
+  const read = async (name, ...ids) => {
+    const cases = ids.map((id) => ({ id, prompt: "Go.", assertions: ["Goes"], files: ["gone.txt"] }));
+    const files = { [`skills/${name}/evals/evals.json`]: JSON.stringify(cases, null, 1) };
+    return (await suiteOf({ ...files, [`skills/${name}/SKILL.md`]: skill(name) })).unreadable;
+  };
+  expect(newMistakes(await read("tea", 1), await read("teas", 0, 1)).map(({ id }) => id)).toEqual(["teas/0"]);
 });
 
 test("a skill that is copied for another agent has its tasks counted once", async () => {
@@ -143,11 +175,8 @@ test.each([
   expect(await refusalOf({ [TASKS]: content })).toMatch(message);
 });
 
-test("refuses a glob that matches nothing, and a named file of no known format", async () => {
-  expect(await refusalOf({ "a.yml": "a: 1" }, ["b/*.yml"])).toMatch(
-    /regression-tax.yml: tasks: "b\/\*.yml" matches no/,
-  );
-  expect(await refusalOf({ "a.yml": "a: 1" }, ["a.yml"])).toMatch(/a.yml:1: This is no task file/);
+test("refuses a glob that matches nothing", async () => {
+  await expect(suiteOf({ "a.yml": "a: 1" }, ["b/*.yml"])).rejects.toThrow(/tasks: "b\/\*.yml" matches no/);
 });
 
 test("a weight in evals.json may be written as text", async () => {

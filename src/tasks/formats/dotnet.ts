@@ -10,7 +10,7 @@ import { contains } from "../graders/text.ts";
 import { tool } from "../graders/tools.ts";
 import type { Check } from "../task.ts";
 import { type TaskFile, tidyPath } from "../task-file.ts";
-import { count, type Format, foreignCheck, hasKey, type Input, oneOrMore, someText, taskId } from "./format.ts";
+import { count, type Format, foreignCheck, hasKey, type Input, oneOrMore, someText, taskId, textAt } from "./format.ts";
 
 const assertion = z.object({
   type: someText,
@@ -45,9 +45,9 @@ export const dotnet: Format = {
   claims: ({ document }) => hasKey(document.value, ["scenarios"]),
   async read(file) {
     const skill = await file.skill();
-    const { scenarios } = file.document.parse(z.object({ scenarios: z.array(scenario) }), file.document.value);
-    return scenarios.map((entry, index) => {
-      const at = ["scenarios", index];
+    const about = (entry: unknown) => ({ id: taskId(skill, textAt(entry, "name"), ""), skill });
+    return file.readTasks(["scenarios"], about, (written, at) => {
+      const entry = file.document.parse(scenario, written, at);
       const tools = (key: "expect_tools" | "reject_tools"): Check[] =>
         entry[key].flatMap((name) =>
           foreignCheck([file, [...at, key]], tool, { tool: name }, { negated: key === "reject_tools" }),

@@ -16,6 +16,7 @@ import {
   soundsLikeACheck,
   type TaskDraft,
   taskId,
+  textAt,
 } from "./format.ts";
 import { loadingChecks, loadingFields } from "./triggers.ts";
 
@@ -63,11 +64,14 @@ export const evalsJson: Format = {
     const { value } = file.document;
     const lists = Array.isArray(value) ? [[]] : LISTS.filter((key) => hasKey(value, [key])).map((key) => [key]);
     const skill = await skillOf(file);
-    return lists.flatMap((at) =>
-      file.document
-        .parse(z.array(evalCase), valueAt(value, at), at)
-        .map((entry, index) => readCase(file, [...at, index], entry, skill)),
+    const about = (entry: unknown) => ({
+      id: taskId(skill, textAt(entry, "id", "name"), textAt(entry, ...PROMPTS) ?? ""),
+      skill,
+    });
+    const tasks = lists.map((list) =>
+      file.readTasks(list, about, (entry, at) => readCase(file, at, file.document.parse(evalCase, entry, at), skill)),
     );
+    return (await Promise.all(tasks)).flat();
   },
 };
 

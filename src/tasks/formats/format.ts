@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Place } from "../../input/text.ts";
-import { isRecord, type Path } from "../../input/values.ts";
+import { isBare, isRecord, type Path, valueAt } from "../../input/values.ts";
 import type { ChainFrame } from "../chain.ts";
 import type { Grader } from "../graders/grader.ts";
 import { type CheckOptions, checkOf } from "../graders/index.ts";
@@ -57,6 +57,12 @@ export function taskId(skill: string | undefined, own: string | undefined, promp
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["task"];
   const name = own?.trim() || [...words.slice(0, 8).join("-")].slice(0, 60).join("");
   return skill ? `${skill}/${name}` : name;
+}
+
+/** The first of `keys` that holds text or a number, in an entry that may be faulty otherwise. */
+export function textAt(entry: unknown, ...keys: readonly string[]): string | undefined {
+  const texts = keys.map((key) => valueAt(entry, [key])).filter((value) => typeof value === "string" || isBare(value));
+  return texts.map((value) => String(value).trim()).find(Boolean);
 }
 
 export const someText = z.string().trim().min(1, "Give some text.");

@@ -42,23 +42,19 @@ type Settings = z.output<typeof schema>;
 export const harbor: Format = {
   name: "Harbor",
   places: ["**/task.toml"],
-  claims: ({ path }) => posix.basename(path) === "task.toml",
+  // Other tools have files of this name too.
+  claims: (file) =>
+    posix.basename(file.path) === "task.toml" &&
+    (file.tree.has(file.locate("instruction.md")) || file.tree.under(file.locate("steps")).length > 0),
   async read(file) {
     const { tree, findings, folder } = file;
     const source = { file: file.path, line: 1 };
-    // Other tools have files of this name too.
-    if (!tree.has(file.locate("instruction.md")) && tree.under(file.locate("steps")).length === 0) {
-      return file.skip([], "a task.toml with no instruction.md beside it");
-    }
     findings.included.push(...["steps", "tests", "solution"].flatMap((part) => tree.under(file.locate(part))));
     const settings = readSettings(file);
     const image = readImage(await textInImage(file, "Dockerfile"));
     image.workdir = posix.resolve(image.workdir, settings.environment.workdir ?? ".");
     const needs = needsOf(file, settings) ?? image.needs;
-    if (needs) {
-      findings.notes.push({ ...source, message: `Left out, since it needs Docker for ${needs}` });
-      return [];
-    }
+    if (needs) throw file.unsupported([], `Docker for ${needs}`);
     if (image.installs) file.skip([], `what the image installs, which the config's "setup" has to provide`);
     const own = tree.under(file.locate("environment")).filter(isSkillFile).map(posix.dirname);
     return [

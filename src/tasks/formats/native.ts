@@ -7,7 +7,7 @@ import { expectedText } from "../graders/grader.ts";
 import { type CheckOptions, checkOf, GRADERS } from "../graders/index.ts";
 import { type Check, counts } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { type ChainDraft, count, type Format, hasKey, someText, type TaskDraft } from "./format.ts";
+import { type ChainDraft, count, type Format, hasKey, someText, type TaskDraft, textAt } from "./format.ts";
 
 const KINDS = GRADERS.map((grader) => grader.kind).join(", ");
 
@@ -73,10 +73,12 @@ export const native: Format = {
   async read(file) {
     const { document } = file;
     const skill = await file.skill();
-    return document.parse(taskList, document.value).map((entry, index) => {
-      if (hasKey(entry, ["steps"])) return readChain(file, entry, index, skill);
-      const task = draftOf(file, { skill, ...document.parse(nativeTask, entry, [index]) }, [index]);
-      return requireChecks(document, task, [index], `Task "${task.id}"`);
+    document.parse(taskList, document.value);
+    const about = (entry: unknown) => ({ id: textAt(entry, "id"), skill: textAt(entry, "skill") ?? skill });
+    return file.readTasks<TaskDraft | ChainDraft>([], about, (entry, at) => {
+      if (hasKey(entry, ["steps"])) return readChain(file, entry, at[0] as number, skill);
+      const task = draftOf(file, { skill, ...document.parse(nativeTask, entry, at) }, at);
+      return requireChecks(document, task, at, `Task "${task.id}"`);
     });
   },
 };

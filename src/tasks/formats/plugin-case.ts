@@ -8,7 +8,7 @@ import { findFrontMatter } from "../../library/front-matter.ts";
 import { foldersAbove } from "../../paths.ts";
 import { counts } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { count, type Format, oneOrMore, someText, type TaskDraft, taskId } from "./format.ts";
+import { count, type Format, hasKey, oneOrMore, someText, type TaskDraft, taskId } from "./format.ts";
 import { type CaseGrader, pluginAround, readGrader } from "./plugin-graders.ts";
 
 const execution = z.object({
@@ -40,16 +40,14 @@ const READING_TOOLS = ["Glob", "Grep"];
 export const pluginCase: Format = {
   name: "a Claude Code plugin case",
   places: ["**/evals/*/**/case.yaml", "**/evals/*/**/prompt.md"],
-  claims: ({ path }) => ["case.yaml", "prompt.md"].includes(posix.basename(path)),
+  claims(file) {
+    const name = posix.basename(file.path);
+    if (name !== "case.yaml" && name !== "prompt.md") return false;
+    // Other tools have files of these names too.
+    if (file.tree.under(file.locate("graders")).length > 0) return true;
+    return name === "case.yaml" && hasKey(file.document.value, ["graders", "execution", "schema_version"]);
+  },
   async read(found) {
-    // Other tools keep prompts under these names too.
-    if (
-      found.path.endsWith(".md") &&
-      !found.tree.has(found.locate("case.yaml")) &&
-      found.tree.under(found.locate("graders")).length === 0
-    ) {
-      return found.skip([], "a prompt.md with no graders beside it");
-    }
     const beside = (name: string): Promise<TaskFile> | undefined =>
       found.tree.has(found.locate(name)) ? found.include(found.locate(name)) : undefined;
     const [yaml, markdown] = found.path.endsWith(".md")
@@ -63,7 +61,7 @@ export const pluginCase: Format = {
     const { scaffold_script, history_file, add_dirs } = base.context;
     if (history_file) {
       await file.include(file.locate(history_file), ["context", "history_file"]);
-      return file.skip(["context", "history_file"], "a case that resumes a conversation, so it is left out");
+      throw file.unsupported(["context", "history_file"], "a conversation to resume");
     }
     const prompt = body || settings.prompt?.trim();
     if (!prompt) throw file.document.error([], "This case has no prompt. Write it in prompt.md.");

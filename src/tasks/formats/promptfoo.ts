@@ -67,13 +67,12 @@ function withholdNamed(config: TaskFile, value: unknown): void {
   for (const name of new Set(filesNamedIn(value))) if (!isSkillFile(name)) config.withhold(name);
 }
 
-async function honouring<T>(file: TaskFile, at: Path, work: () => Promise<T[]>): Promise<T[]> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof Unhonoured) return file.skip(at, `${error.message}, so its tests are left out`);
-    throw error;
-  }
+function honouring<T>(file: TaskFile, at: Path, work: () => Promise<T[]>): Promise<T[]> {
+  return file.readTask(at, {}, () =>
+    work().catch((error: unknown) => {
+      throw error instanceof Unhonoured ? file.unsupported(at, error.message) : error;
+    }),
+  );
 }
 
 /** Written out, or in one or more files. */

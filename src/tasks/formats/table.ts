@@ -10,7 +10,7 @@ import { regex } from "../graders/regex.ts";
 import { contains, exact } from "../graders/text.ts";
 import type { Check } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { CHECK_LISTS, type Format, hasKey, soundsLikeACheck, type TaskDraft, taskId, truth } from "./format.ts";
+import { CHECK_LISTS, type Format, hasKey, soundsLikeACheck, type TaskDraft, taskId, textAt, truth } from "./format.ts";
 
 const PROMPTS = ["prompt", "question", "input", "query", "task"];
 const ANSWERS = ["answer", "expected", "expected_answer", "expected_output", "ground_truth", "ideal", "target"];
@@ -59,9 +59,10 @@ export const table: Format = {
   async read(file) {
     const delimiter = isDelimited(file.path) ? openTable(file) : undefined;
     const skill = await file.skill();
-    return (file.document.value as unknown[]).map((entry, index) => {
-      const row = cellsOf(file, entry, [index]);
-      return readRow({ file, at: [index], decimalsUnsure: delimiter === ";" }, row, row.skill ?? skill);
+    const about = (entry: unknown) => ({ id: textAt(entry, "id"), skill: textAt(entry, "skill") ?? skill });
+    return file.readTasks([], about, (entry, at) => {
+      const row = cellsOf(file, entry, at);
+      return readRow({ file, at, decimalsUnsure: delimiter === ";" }, row, row.skill ?? skill);
     });
   },
 };

@@ -1,7 +1,8 @@
 import picomatch from "picomatch";
 import * as z from "zod";
+import { unique } from "../../lists.ts";
 import { listed } from "../../words.ts";
-import type { Task } from "../task.ts";
+import type { Check, Task } from "../task.ts";
 import { defineGrader, passIf } from "./grader.ts";
 
 export const ANY_SKILL = "*";
@@ -28,12 +29,21 @@ export const loads = defineGrader({
     ),
 });
 
-/** Base's checks know a renamed skill by its old name. This lets them know the new one too. */
-export function followRenames(task: Task, renames: ReadonlyMap<string, string>): Task {
+/**
+ * Base's checks know a skill by its old name. `successors` has, for each of base's skills, those on head that now hold its text,
+ * so that loading any of them counts as loading it.
+ */
+export function followRenames(task: Task, successors: ReadonlyMap<string, string | readonly string[]>): Task {
+  const successorsOf = (names: readonly string[]): string[] => names.flatMap((old) => successors.get(old) ?? []);
+  const namesIn = (check: Check): string[] => (check.kind === loads.kind ? schema.parse(check.spec).loads : []);
   const checks = task.checks.map((check) => {
-    if (check.kind !== loads.kind) return check;
-    const names = schema.parse(check.spec).loads;
-    return { ...check, spec: { loads: [...names, ...names.flatMap((old) => renames.get(old) ?? [])] } };
+    const names = namesIn(check);
+    if (names.length === 0) return check;
+    // After a merge, a request that was for one of the skills rightly loads the one that holds both.
+    const isShared = (heir: string): boolean =>
+      [...successors].some(([old, heirs]) => !names.includes(old) && [heirs].flat().includes(heir));
+    const heirs = successorsOf(names).filter((heir) => !(check.negated && isShared(heir)));
+    return { ...check, spec: { loads: unique([...names, ...heirs]) } };
   });
   return { ...task, checks };
 }
