@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { auditComparison } from "./commands/audit/comparison.ts";
-import { checkComparison, type Revisions } from "./commands/check/comparison.ts";
+import { type CheckSource, checkComparison } from "./commands/check/comparison.ts";
 import { compare } from "./compare/compare.ts";
 import type { RevisionSource } from "./compare/load.ts";
 import type { RunnerOptions } from "./episodes/runner.ts";
@@ -30,7 +30,7 @@ const runnerOptions = ({ root, stateFolder, env, onProgress }: RunOptions & { ro
 });
 
 /** Compares head's library with base's. Throws `InputError` where the CLI would exit with 2. */
-export async function check(options: Revisions & RunOptions): Promise<Report> {
+export async function check(options: CheckSource & RunOptions): Promise<Report> {
   return compare(await checkComparison(options), runnerOptions(options));
 }
 

@@ -15,10 +15,17 @@ export function buildProgram(): Command {
   measuring("check", "compare the library on head with base, and give a verdict")
     .requiredOption("--base <rev>", "the revision to compare with, such as main")
     .option("--head <rev>", "the revision to judge (default: the working tree)")
-    .option("--plan", "print the expected calls, tokens and cost, and make no call")
+    .option("--model <name>", "compare this model with the config's")
+    .addOption(planOption())
     .action(async (options) => finish(await (await import("../commands/check/command.ts")).check(options)));
 
+  measuring("backtest", "run the gate over the last commits that changed the library")
+    .option("--commits <count>", "how many commits", wholeNumber(1, 1000), 10)
+    .addOption(planOption())
+    .action(async (options) => finish(await (await import("../commands/backtest/command.ts")).backtest(options)));
+
   measuring("audit", "measure the whole library against no skills")
+    .addOption(planOption())
     .option("--library <dir...>", "folders of skills to rank, in place of the config's")
     .option("--model <name...>", "models to rank, in place of the config's")
     .action(async (options) => finish(await (await import("../commands/audit/command.ts")).audit(options)));
@@ -126,6 +133,8 @@ const configOption = (): Option =>
   new Option("--config <file>", "the config (default: regression-tax.yml at the repository's root)");
 
 const outOption = (): Option => new Option("--out <dir>", "where results go (default: .regression-tax/report)");
+
+const planOption = (): Option => new Option("--plan", "print the expected calls, tokens and cost, and make no call");
 
 const wholeNumber =
   (least: number, most: number) =>

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { readSuiteIfAny } from "../compare/project.ts";
 import { readConfig } from "../config/read.ts";
 import { CONFIG_FILE } from "../config/schema.ts";
 import { InputError } from "../errors.ts";
@@ -11,7 +10,7 @@ import { readLibrary } from "../library/read.ts";
 import { lintLibrary, type Subject } from "../lint/lint.ts";
 import { isWithin } from "../paths.ts";
 import { inert } from "../report/plain.ts";
-import type { Suite } from "../tasks/read.ts";
+import { noTasksError, readSuite, type Suite } from "../tasks/read.ts";
 import { counted, listed } from "../words.ts";
 import { type CommonOptions, EXIT, fromRoot } from "./session.ts";
 
@@ -88,8 +87,8 @@ async function tasksOrProblem(
   configFile: string,
 ): Promise<{ suite?: Suite; problem?: string }> {
   try {
-    const { suite, noTasks } = await readSuiteIfAny(revision, { patterns, configFile });
-    return { suite, problem: noTasks?.message };
+    const suite = await readSuite(revision, { patterns, configFile });
+    return { suite, problem: suite.tasks.length === 0 ? noTasksError(suite, configFile).message : undefined };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { problem: `The tasks cannot be read, and "check" will refuse them. ${error.message}` };

@@ -12,11 +12,12 @@ import { mean, sum, unique } from "../lists.ts";
 import { priced, type Spending, totalSpending } from "../models/budget.ts";
 import type { Report, TaskReport } from "../report/schema.ts";
 import { accountsOf, descriptionTokens } from "./accounts.ts";
-import { type Comparison, changesHarness } from "./comparison.ts";
+import { type Comparison, changesHarness, changesModel } from "./comparison.ts";
 import { crowdingNotes } from "./crowding.ts";
-import { failurePatterns, scoreOrNull, taskReport } from "./task-report.ts";
+import { withAuthorsLines } from "./lines.ts";
+import { failurePatterns, taskReport } from "./task-report.ts";
 import type { Trials } from "./trials.ts";
-import type { Decision } from "./verdict.ts";
+import { type Decision, failsOnHead, sortFindings } from "./verdict.ts";
 
 /** What a run produced. One that needed no episode has only the first two. */
 export interface Results {
@@ -35,26 +36,31 @@ export function assembleReport(results: Results): Report {
   const { comparison, decision, trials, diagnosis } = results;
   const { config, rules } = comparison;
   const measurement = trials?.measurement;
-  const findings = measurement?.findings ?? [];
-  const tasks = findings.map((finding) =>
-    taskReport(finding, trials?.firsts.get(finding.task), diagnosis?.causes.get(finding.task.id)),
-  );
-  const [gains, regressions] = [countOf(tasks, "gain"), countOf(tasks, "regression")];
+  const { counted, intended, authored } = sortFindings(comparison, measurement?.findings ?? []);
+  const findings = [...counted, ...intended];
+  const tasks = findings.map((finding) => ({
+    ...taskReport(finding, trials?.firsts.get(finding.task), diagnosis?.causes.get(finding.task.id)),
+    intended: intended.includes(finding) || undefined,
+  }));
+  const [gains, regressions] = [countOf(counted, "gain"), countOf(counted, "regression")];
+  const rewritten = new Set(comparison.proposals.flatMap(({ task, replaces }) => (replaces ? task : [])));
   const problems = [results.problem, measurement?.interruption, ...tasks.map(({ reason }) => reason)];
   const harnessFile = comparison.head.harness?.path;
   const unfinished =
     diagnosis?.interruption && `Diagnosis did not finish, which does not affect the verdict. ${diagnosis.interruption}`;
-  return {
+  return withAuthorsLines(comparison, {
     version: 1,
-    ...comparison.heading,
+    command: comparison.heading.command,
     ...decision,
     net: gains - regressions,
     gains,
     regressions,
     tax: gains > 0 ? regressions / gains : null,
-    netInterval: measurement ? netInterval(measurement) : { low: 0, high: 0 },
+    netInterval: measurement ? netInterval({ ...measurement, findings: counted }) : { low: 0, high: 0 },
     rules: { threshold: rules.threshold, maxRegressions: rules.maxRegressions },
+    revisions: comparison.heading.revisions,
     model: config.model,
+    headModel: changesModel(comparison) ? comparison.head.model : undefined,
     agent: config.agent,
     replay: results.replay ?? false,
     changes: comparison.changes.map((change) => {
@@ -69,7 +75,9 @@ export function assembleReport(results: Results): Report {
     harness: harnessFile === undefined ? undefined : { file: harnessFile, changed: changesHarness(comparison) },
     failures: failurePatterns(findings),
     invalid: comparison.broken,
+    faults: comparison.faults,
     lint: comparison.lint,
+    retired: comparison.retired,
     coverage: results.coverage ?? [],
     sample: { tasks: tasks.length, of: comparison.suiteSize, reached: tasks.filter(({ reached }) => reached).length },
     total: {
@@ -81,9 +89,10 @@ export function assembleReport(results: Results): Report {
     firstTrial: firstTrialOf(tasks),
     conditions: { base: conditionsOn("base", tasks), head: conditionsOn("head", tasks) },
     tasks,
-    proposed: comparison.proposals.map(({ task, kind }, index) => {
-      const score = scoreOrNull(trials?.proposed[index], task.checks);
-      return { id: task.id, kind, passed: score === null ? null : score === 1 };
+    proposed: authored.map((finding) => {
+      const { task, outcome } = finding;
+      const passed = outcome === "unmeasured" ? null : !failsOnHead(finding);
+      return { id: task.id, kind: rewritten.has(task) ? "edited" : "added", passed, skill: task.skill, outcome };
     }),
     fixes: diagnosis?.fixes ?? [],
     skills:
@@ -97,7 +106,7 @@ export function assembleReport(results: Results): Report {
       ...(trials?.notes ?? []),
       ...(unfinished ? [unfinished] : []),
     ],
-  };
+  });
 }
 
 /** The report of a run that could not start. */

@@ -3,14 +3,15 @@ import { runsOf } from "../config/runs.ts";
 import { joinReports, type LabelledReport } from "../report/join.ts";
 import type { Report } from "../report/schema.ts";
 import { assembleReport } from "./assemble.ts";
-import { type Comparison, needsEpisodes } from "./comparison.ts";
+import { type Comparison, changesLibrary, changesModel, comparisonOf, needsEpisodes } from "./comparison.ts";
+import { coverageOf } from "./coverage.ts";
 import type { CompareOptions } from "./run.ts";
 import { decide } from "./verdict.ts";
 
 /** One report, for each of the config's agents and models in turn. A verdict that needs no episode loads no agent. */
 export async function compare(comparison: Comparison, options: CompareOptions): Promise<Report> {
   if (!needsEpisodes(comparison)) {
-    const coverage = comparison.unseen;
+    const coverage = comparison.broken.length > 0 ? [] : coverageOf(comparison, []);
     return assembleReport({ comparison, coverage, decision: decide(comparison, { coverage }) });
   }
   const { run } = await import("./run.ts");
@@ -23,16 +24,27 @@ export async function compare(comparison: Comparison, options: CompareOptions): 
   return joinReports(reports);
 }
 
-/** One comparison for each of the config's agents and models. */
+/** One comparison for each of the config's agents and models. A new model gets one of its own, on base's library. */
 export function splitRuns(comparison: Comparison): { label: string; comparison: Comparison }[] {
-  const configs = runsOf(comparison.config);
+  const { base, head, config } = comparison;
+  if (changesModel(comparison) && !changesLibrary(comparison)) return [{ label: head.model, comparison }];
+  const configs = runsOf(
+    changesModel(comparison) ? { ...config, also: [...config.also, { model: head.model }] } : config,
+  );
   const labels = labelsOf(configs);
-  return configs.map((config, index) => {
-    const { model, agent } = config;
-    const [base, head] = [
-      { ...comparison.base, model, agent },
-      { ...comparison.head, model, agent },
-    ];
-    return { label: labels[index] as string, comparison: { ...comparison, config, base, head } };
+  return configs.map((own, index) => {
+    const { model, agent } = own;
+    const run =
+      index > config.also.length
+        ? comparisonOf({
+            base,
+            head: { ...base, model },
+            tasks: comparison.tasks.filter((task) => comparison.roles.get(task) !== "shown"),
+            config: { ...own, model: base.model },
+            heading: comparison.heading,
+            suiteSize: comparison.suiteSize,
+          })
+        : { ...comparison, config: own, base: { ...base, model, agent }, head: { ...head, model, agent } };
+    return { label: labels[index] as string, comparison: run };
   });
 }

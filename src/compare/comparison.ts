@@ -1,25 +1,34 @@
 import type { Config } from "../config/schema.ts";
 import type { EpisodeRunner } from "../episodes/runner.ts";
-import { firstFreshTrial, type Variant } from "../episodes/variant.ts";
+import { filesOf, firstFreshTrial, type Variant } from "../episodes/variant.ts";
+import type { Files } from "../files.ts";
 import { harnessId } from "../harness/file.ts";
 import { compareLibraries, type SkillChange } from "../library/changes.ts";
 import type { InvalidSkill } from "../library/library.ts";
 import type { Report } from "../report/schema.ts";
 import { skillsOf, type Task } from "../tasks/task.ts";
+import type { UnreadableTask } from "../tasks/unreadable.ts";
 
 /** A task as the pull request has it. */
 export interface Proposal {
-  kind: "added" | "edited";
   task: Task;
+  /** Base's version, where it is a rewrite. */
+  replaces?: Task;
 }
+
+export type TaskRole = "counted" | "guard" | "shown";
+
+/** The config's, and what follows from who sent the change. */
+export type Rules = Config["gate"] & { trustsAuthor?: boolean };
 
 /** Two variants and the tasks to compare them on: all that a run needs, read and found sound. */
 export interface Comparison {
   base: Variant;
   head: Variant;
-  /** The sample. */
   tasks: Task[];
-  rules: Config["gate"];
+  rules: Rules;
+  /** Of the tasks that do not simply count. */
+  roles: ReadonlyMap<Task, TaskRole>;
   /** How episodes are run and paid for. */
   config: Config;
   /** Numbers the trials after the first. */
@@ -33,10 +42,20 @@ export interface Comparison {
   broken: InvalidSkill[];
   /** Changed, and left out of head's library. */
   unseen: Report["coverage"];
-  /** Lint findings that are new on head. */
+  /** New on head, found with no model, and likely to hurt users. */
+  faults: Report["lint"];
+  /** The other lint findings that are new on head. */
   lint: Report["lint"];
   suiteSize: number;
+  /** The rest of the suite, from which the run may take more. */
+  unsampled: Task[];
+  /** The author's own tasks, which are among `tasks`. */
   proposals: Proposal[];
+  /** Skills that were removed with their tasks. */
+  retired: NonNullable<Report["retired"]>;
+  unreadable: readonly UnreadableTask[];
+  /** The pull request's own version of each file that head has merged with base's later edits. */
+  unmerged: Files;
   /** Adds tasks that it takes episodes to choose. */
   addTasks?(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison>;
   /** Tasks that end with another task, by that one's id. */
@@ -55,18 +74,31 @@ export function comparisonOf(given: Essentials & Partial<Comparison>): Compariso
     explain: { fixes: true, earnings: false },
     broken: [],
     unseen: [],
+    faults: [],
     lint: [],
     suiteSize: tasks.length,
+    roles: new Map(),
+    unsampled: [],
     proposals: [],
+    retired: [],
+    unreadable: [],
+    unmerged: new Map(),
     notes: [],
     ...given,
     changes: given.changes ?? compareLibraries(base.library, head.library),
   };
 }
 
-/** With no change, or a broken skill, the verdict needs no model. */
+/** With no change, a broken component or no tasks, the verdict needs no model. */
 export const needsEpisodes = (comparison: Comparison): boolean =>
-  (comparison.changes.length > 0 || changesHarness(comparison)) && comparison.broken.length === 0;
+  (changesLibrary(comparison) || changesModel(comparison)) &&
+  comparison.broken.length === 0 &&
+  comparison.tasks.length > 0;
+
+export const changesLibrary = (comparison: Comparison): boolean =>
+  comparison.changes.length > 0 || changesHarness(comparison);
+
+export const changesModel = ({ base, head }: Comparison): boolean => base.model !== head.model;
 
 export const changesHarness = ({ base, head }: Comparison): boolean =>
   harnessId(base.harness) !== harnessId(head.harness);
@@ -74,8 +106,12 @@ export const changesHarness = ({ base, head }: Comparison): boolean =>
 export const changedNames = (changes: readonly SkillChange[]): Set<string> =>
   new Set(changes.flatMap(({ base, head }) => [base, head].flatMap((skill) => skill?.name ?? [])));
 
-/** Tells whether a task is about one of the changed skills. */
-export function targetedBy(changes: readonly SkillChange[]): (task: Task) => boolean {
-  const changed = changedNames(changes);
-  return (task) => skillsOf(task).some((name) => changed.has(name));
+/** Tells whether a task is about what changed. */
+export function targetedBy(comparison: Comparison): (task: Task) => boolean {
+  const changed = changedNames(comparison.changes);
+  return (task) =>
+    changesModel(comparison) || comparison.roles.has(task) || skillsOf(task).some((name) => changed.has(name));
 }
+
+/** The pull request's files as its author has them. */
+export const ownFilesOf = ({ head, unmerged }: Comparison): Files => new Map([...filesOf(head), ...unmerged]);

@@ -10,7 +10,7 @@ import { altersListing, type SkillChange } from "../library/changes.ts";
 import { groupBy, mean, unique } from "../lists.ts";
 import type { Report } from "../report/schema.ts";
 import { listed } from "../words.ts";
-import { type Comparison, changesHarness } from "./comparison.ts";
+import { type Comparison, changesHarness, changesModel } from "./comparison.ts";
 
 /** The loss of a check that passes less often than this would not show. */
 const LEAST_RATE = 0.3;
@@ -55,7 +55,12 @@ export function coverageOf(comparison: Comparison, findings: readonly TaskFindin
     const gap = able.length > 0 ? gapInFiles(able, files) : gapOf(own, loading);
     return [{ skill: head.name, tasks: own.length, tested: tested.length, gap: tested.length > 0 ? undefined : gap }];
   });
-  return [...ofSkills, ...harnessCoverage(comparison, findings), ...comparison.unseen];
+  return [
+    ...ofSkills,
+    ...harnessCoverage(comparison, findings),
+    ...modelCoverage(comparison, findings),
+    ...comparison.unseen,
+  ];
 }
 
 function couldFlip({ outcome, pairs, task }: TaskFinding, byLoading: boolean): boolean {
@@ -117,6 +122,19 @@ function harnessCoverage(comparison: Comparison, findings: readonly TaskFinding[
   const tested = own.filter((finding) => couldFlip(finding, true)).length;
   const gap = own.length === 0 ? "no changed rule acts in any task" : "the tasks that it acts in pass no check on base";
   return [{ skill: file, tasks: own.length, tested, gap: tested > 0 ? undefined : gap }];
+}
+
+function modelCoverage(comparison: Comparison, findings: readonly TaskFinding[]): Report["coverage"] {
+  if (!changesModel(comparison)) return [];
+  const tested = findings.filter((finding) => couldFlip(finding, true)).length;
+  return [
+    {
+      skill: comparison.head.model,
+      tasks: findings.length,
+      tested,
+      gap: tested > 0 ? undefined : "no task passes a check with either model",
+    },
+  ];
 }
 
 function gapOf(own: readonly TaskFinding[], loading: readonly TaskFinding[]): string {

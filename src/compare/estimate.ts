@@ -50,7 +50,7 @@ export async function planOf(runner: EpisodeRunner, comparison: Comparison): Pro
   })) as [Variant, Variant];
   const listingChanged = baseListing.library.id !== headListing.library.id;
   const bare = (changesHarness(comparison) ? [base, head] : [base]).map((side) => ({ ...side, library: NO_SKILLS }));
-  const isTargeted = targetedBy(comparison.changes);
+  const isTargeted = targetedBy(comparison);
   const bodyTokens = new Map(head.library.skills.map(({ name, body }) => [name, estimateTokens(body)]));
 
   const estimates = await Promise.all(
@@ -80,16 +80,15 @@ export async function planOf(runner: EpisodeRunner, comparison: Comparison): Pro
   const reached = estimates.filter((estimate) => estimate.reached).length;
   const furtherPairs = leastPasses(reached) - 1 + RETRIES;
   const episodes = estimates.map(({ retried, firsts }) => firsts + (retried ? 2 * furtherPairs : 0));
-  const proposed = tasks.length > 0 ? comparison.proposals.length : 0;
   const total = (size: (usage: Usage) => number): number => {
     const perEpisode = estimates.map(({ calls }) => sum(calls.map(size)));
-    return sum(perEpisode.map((each, index) => each * (episodes[index] ?? 0))) + proposed * mean(perEpisode);
+    return sum(perEpisode.map((each, index) => each * (episodes[index] ?? 0)));
   };
   const price = config.prices[config.model];
   return {
     tasks: tasks.length,
     reached,
-    episodes: Math.round(sum(episodes)) + proposed,
+    episodes: Math.round(sum(episodes)),
     calls: Math.round(total(() => 1)),
     tokens: Math.round(total(({ input, output }) => input + output)),
     dollars: price && total((usage) => dollarsFor(usage, price)),

@@ -13,20 +13,14 @@ import { modelName } from "../models/providers/index.ts";
 import { widenSample } from "../tasks/sample.ts";
 import type { Task } from "../tasks/task.ts";
 import { readHarnesses } from "./harness.ts";
-import { type Project, readProject, refuseTrackedTape } from "./project.ts";
+import { type Project, type ProjectAt, readProject, refuseTrackedTape } from "./project.ts";
 
-export interface Source {
-  revision: Revision;
-  project: Project;
-}
-
-/** Where the library is and what is kept from it, by projects that the pull request did not write. */
-export async function librarySource(trusted: readonly Source[]): Promise<Required<LibrarySource>> {
-  const answers = await Promise.all(trusted.map(({ revision, project }) => revision.read(project.suite.answerFiles)));
+/** Where the library is and what is kept from it, by a project that the pull request did not write. */
+export async function librarySource({ revision, project }: ProjectAt): Promise<Required<LibrarySource>> {
   return {
-    roots: unique(trusted.flatMap(({ project }) => rootsOf(project))),
-    withheld: new Set(trusted.flatMap(({ project }) => project.withheld)),
-    originalOf: copyFinder(answers.flatMap((files) => [...files])),
+    roots: rootsOf(project),
+    withheld: new Set(project.withheld),
+    originalOf: copyFinder([...(await revision.read(project.suite.answerFiles))]),
   };
 }
 
@@ -36,7 +30,7 @@ const rootsOf = ({ config }: Project): string[] => config.skills ?? ["."];
 export async function readSides(
   source: Required<LibrarySource>,
   base: Revision,
-  head: Partial<Source> & Pick<Source, "revision">,
+  head: { revision: Revision; project?: Project },
 ): Promise<[LibraryReading, LibraryReading]> {
   const before = await readLibrary(base, source);
   const ownRoots = (head.project ? rootsOf(head.project) : []).filter((root) => !isInEvals(skillFileIn(root)));
@@ -89,7 +83,7 @@ export async function loadRevision(source: RevisionSource): Promise<LoadedRevisi
   refuseTrackedTape(revision);
   const project = await readProject(revision, configFile);
   const config = model ? withModel(project.config, model, configFile) : project.config;
-  const where = await librarySource([{ revision, project }]);
+  const where = await librarySource({ revision, project });
   const { library, notes } = await readLibrary(revision, { ...where, roots: skills ?? where.roots });
   const harnesses = await readHarnesses({ config: project.config, configFile, source: where }, { head: revision });
   refuseEmpty([library], skills?.join(", ") ?? configFile);

@@ -3,13 +3,16 @@ import { readConfig } from "../config/read.ts";
 import { runsOf } from "../config/runs.ts";
 import type { Config } from "../config/schema.ts";
 import { InputError } from "../errors.ts";
-import type { Revision } from "../git/revision.ts";
+import type { Side } from "../gate/series.ts";
+import { type Revision, watched } from "../git/revision.ts";
 import { harnessFileOf } from "../harness/file.ts";
+import { errorAt } from "../input/text.ts";
 import { STATE_FOLDER } from "../state.ts";
 import { pinFileOf, readPin } from "../tasks/pin.ts";
-import { NoTasksError, readSuite, type Suite, type TaskSource } from "../tasks/read.ts";
+import { noTasksError, readSuite, type Suite } from "../tasks/read.ts";
 import { drawSample } from "../tasks/sample.ts";
 import type { Task } from "../tasks/task.ts";
+import { describeUnreadable, newMistakes } from "../tasks/unreadable.ts";
 
 /** What one revision says about how it is to be judged. */
 export interface Project {
@@ -20,14 +23,12 @@ export interface Project {
   /** Files that no agent may see. */
   withheld: string[];
   notes: string[];
-  /** Set when the suite is empty. It says how to get tasks. */
-  noTasks?: NoTasksError;
 }
 
 /** Refuses a project with no tasks. */
 export async function readProject(revision: Revision, configFile: string): Promise<Project> {
   const project = await projectWith(await readConfig(revision, configFile), revision, configFile);
-  if (project.noTasks) throw project.noTasks;
+  if (project.suite.tasks.length === 0) throw noTasksError(project.suite, configFile);
   return project;
 }
 
@@ -39,7 +40,7 @@ export async function projectWith(config: Config, revision: Revision, configFile
     );
   }
   const pinFile = pinFileOf(configFile);
-  const { suite, noTasks } = await readSuiteIfAny(revision, { patterns: config.tasks, configFile });
+  const suite = await readSuite(revision, { patterns: config.tasks, configFile });
   const pin = await readPin(revision, pinFile);
   const pinned = pin?.seed === config.seed ? pin.tasks : [];
   const sample = drawSample(suite.tasks, config, pinned);
@@ -52,21 +53,56 @@ export async function projectWith(config: Config, revision: Revision, configFile
     suite,
     sample,
     withheld: [configFile, pinFile, harnessFileOf(configFile), ...suite.answerFiles],
-    notes: [...suite.notes, ...notes],
-    noTasks,
+    notes: [...describeUnreadable(suite.unreadable ?? []), ...suite.notes, ...notes],
   };
 }
 
-export async function readSuiteIfAny(
-  revision: Revision,
-  source: TaskSource,
-): Promise<Pick<Project, "suite" | "noTasks">> {
-  try {
-    return { suite: await readSuite(revision, source) };
-  } catch (error) {
-    if (!(error instanceof NoTasksError)) throw error;
-    return { suite: { tasks: [], answerFiles: [], notes: [] }, noTasks: error };
+export interface ProjectAt {
+  revision: Revision;
+  project: Project;
+}
+
+interface Projects {
+  /** Whose config and tasks count. */
+  trusted: ProjectAt;
+  /** Head's own, unless it has no config. */
+  own?: Project;
+  notes: string[];
+}
+
+/** Base's project counts, unless it has none that can be used. Head's must parse. `config` stands in for both sides' own. */
+export async function readProjects(
+  { base, head }: Record<Side, Revision>,
+  configFile: string,
+  config?: Config,
+): Promise<Projects> {
+  async function attempt(revision: Revision): Promise<Project | InputError> {
+    try {
+      return await projectWith(config ?? (await readConfig(revision, configFile)), revision, configFile);
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
   }
+  // Parsing the tasks is most of a free verdict's time, and most pull requests leave them alone.
+  const watchedBase = watched(base);
+  const onBase = await attempt(watchedBase.revision);
+  const onHead = watchedBase.agreesWith(head) ? onBase : await attempt(head);
+  if (onHead instanceof InputError) {
+    if (onBase instanceof InputError || config || head.entries.has(configFile)) throw onHead;
+    return { trusted: { revision: base, project: onBase }, notes: [] };
+  }
+  if (onBase instanceof InputError) {
+    const why =
+      config || base.entries.has(configFile)
+        ? `Base's config or tasks cannot be used (${onBase.message})`
+        : `Base has no ${configFile}`;
+    const notes = [`${why}, so this run takes its config and tasks from head.`];
+    return { trusted: { revision: head, project: onHead }, own: onHead, notes };
+  }
+  const [mistake] = newMistakes(onBase.suite.unreadable ?? [], onHead.suite.unreadable ?? []);
+  if (mistake) throw errorAt(mistake, mistake.reason);
+  return { trusted: { revision: base, project: onBase }, own: onHead, notes: [] };
 }
 
 /** A committed tape could hold any replies that its author liked. */

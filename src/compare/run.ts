@@ -4,11 +4,11 @@ import { EpisodeRunner, PRIORITY, type RunnerOptions } from "../episodes/runner.
 import type { Budget } from "../models/budget.ts";
 import type { Report } from "../report/schema.ts";
 import { assembleReport, inconclusive } from "./assemble.ts";
-import type { Comparison } from "./comparison.ts";
+import { type Comparison, changesModel } from "./comparison.ts";
 import { coverageOf } from "./coverage.ts";
 import { earlyRefusal } from "./estimate.ts";
 import { runTrials, type Trials } from "./trials.ts";
-import { admissible, decide } from "./verdict.ts";
+import { admissible, decide, sortFindings } from "./verdict.ts";
 
 export interface CompareOptions extends RunnerOptions {
   /** Hears the report with no causes yet, when finding them will take further episodes. */
@@ -58,7 +58,8 @@ function findCauses(
       run: (request) => runner.run({ ...request, budget, priority: PRIORITY.retry }),
       model: runner.model({ budget }),
     },
-    measurement.findings.map(focusOnChangedStep),
-    { fixes: explain.fixes, totalDropped: explain.fixes && measurement.total.dropped },
+    // Two models differ in no line.
+    changesModel(comparison) ? [] : sortFindings(comparison, measurement.findings).counted.map(focusOnChangedStep),
+    { fixes: explain.fixes, totalDropped: explain.fixes && !changesModel(comparison) && measurement.total.dropped },
   );
 }

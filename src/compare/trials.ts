@@ -13,8 +13,6 @@ export type FirstTrial = Record<Side, Record<Condition, Episode>>;
 export interface Trials {
   measurement: Measurement<Task, GradedEpisode>;
   firsts: Map<Task, FirstTrial>;
-  /** One episode on head for each of the comparison's proposals. */
-  proposed: Episode[];
   notes: string[];
 }
 
@@ -29,16 +27,8 @@ export async function runTrials(runner: EpisodeRunner, comparison: Comparison): 
 }
 
 async function runOnce(runner: EpisodeRunner, comparison: Comparison): Promise<Trials> {
-  const [measurement, firsts, proposed] = await Promise.all([
-    runGate(runner, comparison),
-    runConditions(runner, comparison),
-    Promise.all(
-      comparison.proposals.map(({ task }) =>
-        runner.run({ task, variant: comparison.head, trial: 0, priority: PRIORITY.shown }),
-      ),
-    ),
-  ]);
-  return { measurement, firsts, proposed, notes: [] };
+  const [measurement, firsts] = await Promise.all([runGate(runner, comparison), runConditions(runner, comparison)]);
+  return { measurement, firsts, notes: [] };
 }
 
 export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOptions<Task, GradedEpisode> => ({
@@ -46,7 +36,7 @@ export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOp
   run: (task, side, trial) =>
     runner.run({ task, variant: comparison[side], trial, priority: trial === 0 ? PRIORITY.first : PRIORITY.retry }),
   firstFreshTrial: comparison.firstFreshTrial,
-  isTargeted: targetedBy(comparison.changes),
+  isTargeted: targetedBy(comparison),
   threshold: comparison.rules.threshold,
 });
 

@@ -1,38 +1,46 @@
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import { type Finding, type Measurement, netOf, type Outcome } from "../gate/measure.ts";
-import type { Report } from "../report/schema.ts";
-import type { Task } from "../tasks/task.ts";
-import type { Comparison } from "./comparison.ts";
+import { mean } from "../lists.ts";
+import type { Caution, Ground, Report } from "../report/schema.ts";
+import { counts, type Task } from "../tasks/task.ts";
+import { type Comparison, changedNames, type Rules } from "./comparison.ts";
 import { withoutSandboxFaults } from "./missing-programs.ts";
 
-export type Verdict = Report["verdict"];
-type Ground = Report["grounds"][number];
+// Every rule of the verdict is in this file.
 
-export interface Rules {
-  threshold: number;
-  maxRegressions?: number;
-}
+export type Verdict = Report["verdict"];
+export type TaskRules = Pick<Rules, "threshold" | "maxRegressions">;
+export type TaskMeasurement = Measurement<Task, GradedEpisode>;
 
 export interface Decision {
   verdict: Verdict;
+  /** The rules that block, or that leave it open. */
   grounds: Ground[];
+  /** Why a pass is amber. */
+  cautions?: Caution[];
 }
 
-/** The rules that block, if each unmeasured task that holds the verdict had the outcome `assumed`. */
-function breaches(findings: readonly Finding[], rules: Rules, assumed: Outcome): Ground[] {
-  const tasks = findings.map(({ task, outcome, stopReason }) => ({
-    critical: task.critical,
-    outcome: stopReason && (task.critical || !stopReason.excused) ? assumed : outcome,
-  }));
-  const regressions = tasks.filter(({ outcome }) => outcome === "regression");
-  const grounds: Ground[] = [];
-  if (netOf(tasks) < rules.threshold) grounds.push("net");
-  if (regressions.length > (rules.maxRegressions ?? Number.POSITIVE_INFINITY)) grounds.push("regressions");
-  if (regressions.some(({ critical }) => critical)) grounds.push("critical");
-  return grounds;
+/** What the run showed. One that needed no episode has only the coverage. */
+export interface Evidence {
+  measurement?: TaskMeasurement;
+  coverage: Report["coverage"];
 }
 
-export function decideOnTasks({ findings, total, interruption }: Measurement, rules: Rules): Decision {
+export function decide(comparison: Comparison, evidence: Evidence): Decision {
+  const { broken, rules } = comparison;
+  const { measurement } = evidence;
+  if (broken.length > 0) return { verdict: "block", grounds: ["invalid"] };
+  const onTasks: Decision = measurement
+    ? decideOnTasks({ ...measurement, findings: sortFindings(comparison, measurement.findings).counted }, rules)
+    : { verdict: "pass", grounds: [] };
+  if (onTasks.verdict !== "pass") return onTasks;
+  const cautions = cautionsOf(comparison, evidence);
+  const grounds = (["untested", "costlier"] as const).filter((key) => rules[key] === "block" && cautions.includes(key));
+  return grounds.length > 0 ? { verdict: "block", grounds } : { verdict: "pass", grounds, cautions };
+}
+
+/** The rules on the tasks that count: the net gain, the number of regressions, critical tasks, and the total. */
+export function decideOnTasks({ findings, total, interruption }: Measurement, rules: TaskRules): Decision {
   const grounds = [...breaches(findings, rules, "gain"), ...(total.dropped ? (["total"] as const) : [])];
   if (grounds.length > 0) return { verdict: "block", grounds };
   const measured = findings.filter(({ outcome }) => outcome !== "unmeasured");
@@ -45,25 +53,71 @@ export function decideOnTasks({ findings, total, interruption }: Measurement, ru
   return { verdict: "pass", grounds: [] };
 }
 
-/** What the episodes showed. A verdict that needs none has only the coverage. */
-export interface Evidence {
-  measurement?: Measurement<Task, GradedEpisode>;
-  coverage: Report["coverage"];
+/** The rules that block, if each unmeasured task that holds the verdict had the outcome `assumed`. */
+function breaches(findings: readonly Finding[], rules: TaskRules, assumed: Outcome): Ground[] {
+  const tasks = findings.map(({ task, outcome, stopReason }) => ({
+    critical: task.critical,
+    outcome: stopReason && (task.critical || !stopReason.excused) ? assumed : outcome,
+  }));
+  const regressions = tasks.filter(({ outcome }) => outcome === "regression");
+  const grounds: Ground[] = [];
+  if (netOf(tasks) < rules.threshold) grounds.push("net");
+  if (regressions.length > (rules.maxRegressions ?? Number.POSITIVE_INFINITY)) grounds.push("regressions");
+  if (regressions.some(({ critical }) => critical)) grounds.push("critical");
+  return grounds;
 }
 
-export function decide({ broken, rules }: Comparison, { measurement, coverage }: Evidence): Decision {
-  if (broken.length > 0) return { verdict: "block", grounds: ["invalid"] };
-  const decision: Decision = measurement ? decideOnTasks(measurement, rules) : { verdict: "pass", grounds: [] };
-  return decision.verdict === "pass" && rules.untested === "block" && coverage.some(({ gap }) => gap)
-    ? { verdict: "block", grounds: ["untested"] }
-    : decision;
+/** Green means that every change was tested, and that nothing was found. */
+function cautionsOf(comparison: Comparison, { measurement, coverage }: Evidence): Caution[] {
+  const { counted, intended, authored } = sortFindings(comparison, measurement?.findings ?? []);
+  const changed = changedNames(comparison.changes);
+  const holds: Record<Caution, boolean> = {
+    traded: counted.some(({ outcome }) => outcome === "regression"),
+    intended: intended.length > 0,
+    faults: comparison.faults.length > 0,
+    failing: authored.some(failsOnHead),
+    costlier: false,
+    untested:
+      coverage.some(({ gap }) => gap) ||
+      [...counted, ...authored].some(({ outcome, reached }) => outcome === "unmeasured" && reached) ||
+      comparison.unreadable.some(({ skill }) => changed.has(skill ?? "")),
+    retired: comparison.retired.length > 0,
+  };
+  return (Object.keys(holds) as Caution[]).filter((caution) => holds[caution]);
+}
+
+export const failsOnHead = ({ task, pairs }: TaskFinding): boolean =>
+  pairs.length > 0 &&
+  task.checks.some((check, index) => counts(check) && mean(pairs.map(({ head }) => head.scores[index] ?? 0)) < 0.3);
+
+/** A critical task, and any task of a stranger's pull request, takes a maintainer's word. */
+export const mayChangeOnPurpose = (task: Task, rules: Rules): boolean => rules.trustsAuthor === true && !task.critical;
+
+export interface SortedFindings {
+  /** Base's tasks, and any new one that the change breaks. */
+  counted: TaskFinding[];
+  /** Base's versions that head fails, where the pull request rewrites them so that head passes and base fails. */
+  intended: TaskFinding[];
+  /** The author's own tasks. They pay for no regression. */
+  authored: TaskFinding[];
+}
+
+export function sortFindings({ proposals, rules }: Comparison, findings: readonly TaskFinding[]): SortedFindings {
+  const replaced = new Map(proposals.map(({ task, replaces }) => [task, replaces]));
+  const authored = findings.filter(({ task }) => replaced.has(task));
+  const superseded = new Set(
+    authored.filter((own) => own.outcome === "gain" && !failsOnHead(own)).map(({ task }) => replaced.get(task)),
+  );
+  const isIntended = ({ task, outcome }: TaskFinding): boolean =>
+    outcome === "regression" && superseded.has(task) && mayChangeOnPurpose(task, rules);
+  const counted = findings.filter((finding) =>
+    replaced.has(finding.task) ? finding.outcome === "regression" && !replaced.get(finding.task) : !isIntended(finding),
+  );
+  return { counted, intended: findings.filter(isIntended), authored };
 }
 
 /** The measurement less what is no finding about the change. */
-export function admissible(
-  { echoes }: Comparison,
-  measurement: Measurement<Task, GradedEpisode>,
-): Measurement<Task, GradedEpisode> {
+export function admissible({ echoes }: Comparison, measurement: TaskMeasurement): TaskMeasurement {
   const { findings, ...rest } = withoutSandboxFaults(measurement);
   const outcomes = new Map(findings.map(({ task, outcome }) => [task.id, outcome]));
   // A chain that only moves as its last task does alone would count that task twice.

@@ -37,7 +37,11 @@ const budget = z.strictObject({
 const gate = z.strictObject({
   threshold: z.int().default(0).describe("Block when the net gain is below this."),
   maxRegressions: z.int().nonnegative().optional().describe("Block when there are more regressions than this."),
-  untested: z.enum(["pass", "block"]).default("pass").describe("The verdict when no task tests a changed skill."),
+  untested: z.enum(["pass", "block"]).default("pass").describe("The verdict when a changed file was not tested."),
+  costlier: z
+    .enum(["pass", "block"])
+    .default("pass")
+    .describe("The verdict when tasks take half as many tokens or steps again."),
 });
 
 const limits = z.strictObject({

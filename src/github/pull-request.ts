@@ -1,5 +1,5 @@
+import { ownFilesOf } from "../compare/comparison.ts";
 import type { Progress } from "../episodes/runner.ts";
-import { filesOf } from "../episodes/variant.ts";
 import { annotationsOf } from "./annotations.ts";
 import { type Evaluation, evaluate, type Outcome } from "./evaluate.ts";
 import { attempt, type Job, type PullTarget } from "./job.ts";
@@ -124,7 +124,7 @@ async function markLines(job: Job, { pull, byCommand }: PullTarget, outcome: Out
   if (!report || !comparison) return;
   if (!acceptance) {
     await attempt(job, { what: "suggest the fixes", needs: COMMENTING.needs }, () =>
-      suggestFixes(job, pull, report.fixes, filesOf(comparison.head)),
+      suggestFixes(job, pull, report.fixes, ownFilesOf(comparison)),
     );
   }
   // The log's own annotations reach the diff only when the job runs on the pull request's commit.

@@ -1,7 +1,7 @@
 import { sortBy, unique } from "../lists.ts";
 import { totalSpending } from "../models/budget.ts";
 import type { Report } from "./schema.ts";
-import { headline, labelled, untestedSkills } from "./summary.ts";
+import { headline, labelled, toneOf } from "./summary.ts";
 
 export interface LabelledReport {
   label: string;
@@ -9,7 +9,7 @@ export interface LabelledReport {
 }
 
 const gravity = (report: Report): number =>
-  ({ block: 0, inconclusive: 1, pass: untestedSkills(report).length > 0 ? 2 : 3 })[report.verdict];
+  ({ block: 0, inconclusive: 1, pass: toneOf(report) === "good" ? 3 : 2 })[report.verdict];
 
 /**
  * One report for several agents or models. Its totals are those of the run that decides, which comes first in `runs`;

@@ -37,7 +37,7 @@ function verdictCase(report: Report): TestCase {
 }
 
 function taskCase(report: Report, task: TaskReport): TestCase {
-  const status = statusOf(task.outcome, report.verdict);
+  const status = task.intended ? "skipped" : statusOf(task.outcome, report.verdict);
   return {
     name: task.id,
     group: task.skill ?? "tasks",

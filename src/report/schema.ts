@@ -3,7 +3,8 @@ import { LABELS } from "../agents/failure-labels.ts";
 import { OUTCOMES } from "../gate/measure.ts";
 import { LAYERS } from "../harness/schema.ts";
 
-const GROUNDS = ["net", "regressions", "critical", "total", "invalid", "untested", "unmeasured"] as const;
+const GROUNDS = ["net", "regressions", "critical", "total", "invalid", "untested", "costlier", "unmeasured"] as const;
+const CAUTIONS = ["traded", "intended", "faults", "failing", "costlier", "untested", "retired"] as const;
 
 const count = z.int().nonnegative();
 const verdict = z.enum(["pass", "block", "inconclusive"]);
@@ -20,6 +21,10 @@ const place = z.object({
   added: z.array(z.string()).describe("Head's lines from `line` on, at most 20."),
   removed: z.array(z.string()),
 });
+
+const lintFinding = z.object({ file: z.string(), line: z.int(), rule: z.string(), message: z.string() });
+
+const usage = bySide(z.number()).extend({ rose: z.boolean().describe("A rise by half is confirmed.") });
 
 const cause = z.object({
   mechanism: mechanism.describe("Shown by experiment, or `unclassified`."),
@@ -56,6 +61,7 @@ const task = z.object({
   id: z.string(),
   skill: z.string().optional(),
   outcome: z.enum(OUTCOMES),
+  intended: z.boolean().optional().describe("A regression that does not count, since the task was changed on purpose."),
   critical: z.boolean(),
   reached: z.boolean().describe("Whether the change reached what the agent saw."),
   source: z.object({ file: z.string(), line: count }),
@@ -106,6 +112,7 @@ export const reportSchema = z.object({
   command: z.enum(["check", "audit"]),
   verdict,
   grounds: z.array(z.enum(GROUNDS)).describe("The rules that gave the verdict."),
+  cautions: z.array(z.enum(CAUTIONS)).optional().describe("Why a pass is amber, the most pressing first."),
   net: z.int(),
   gains: count,
   regressions: count,
@@ -114,6 +121,7 @@ export const reportSchema = z.object({
   rules: z.object({ threshold: z.int(), maxRegressions: count.optional() }),
   revisions: bySide(z.string()).describe("Commits, or words such as `working tree`."),
   model: z.string(),
+  headModel: z.string().optional().describe("Set where two models are compared."),
   agent: z.string(),
   runs: z
     .array(
@@ -139,6 +147,7 @@ export const reportSchema = z.object({
       kind: z.enum(["added", "deleted", "edited", "renamed"]),
       path: z.string(),
       formerName: z.string().optional(),
+      component: z.string().optional().describe("What `skill` names: a skill, a command, a manifest and so on."),
     }),
   ),
   harness: z
@@ -150,12 +159,26 @@ export const reportSchema = z.object({
     .optional()
     .describe("Head's failed first trials by pattern, the most frequent first."),
   invalid: z.array(z.object({ path: z.string(), reason: z.string() })).describe("Skills that the change made invalid."),
-  lint: z
-    .array(z.object({ file: z.string(), line: z.int(), rule: z.string(), message: z.string() }))
-    .describe("Lint findings that head has and base has not."),
+  faults: z.array(lintFinding).optional().describe("New on head, found with no model, and likely to hurt users."),
+  lint: z.array(lintFinding).describe("The other lint findings that head has and base has not."),
+  retired: z
+    .array(z.object({ skill: z.string(), tasks: z.array(z.string()) }))
+    .optional()
+    .describe("Skills removed with their tasks, which were not run."),
+  usage: z.object({ tokens: usage, steps: usage }).optional().describe("The means for one reached task."),
   coverage: z
-    .array(z.object({ skill: z.string(), tasks: count, tested: count, gap: z.string().optional() }))
-    .describe("For each changed skill, how many tasks load it and pass a check. `gap` says why none does."),
+    .array(
+      z.object({
+        skill: z.string().describe("The component that the change belongs to."),
+        file: z.string().optional(),
+        key: z.string().optional().describe("Set for a key of the file's front matter."),
+        tasks: count.describe("Tasks that are about the component or that loaded it."),
+        tested: count.describe("Tasks that took the change in, and could have shown a loss."),
+        by: z.array(z.string()).optional().describe("The first few of those."),
+        gap: z.string().optional().describe("Why there is none."),
+      }),
+    )
+    .describe("One entry for each changed file, and for each changed key of front matter."),
   sample: z.object({ tasks: count, of: count, reached: count }),
   total: z
     .object({
@@ -178,8 +201,16 @@ export const reportSchema = z.object({
   ),
   tasks: z.array(task),
   proposed: z
-    .array(z.object({ id: z.string(), kind: z.enum(["added", "edited"]), passed: z.boolean().nullable() }))
-    .describe("Head's own versions of tasks, run once on head. They do not count."),
+    .array(
+      z.object({
+        id: z.string(),
+        kind: z.enum(["added", "edited"]),
+        passed: z.boolean().nullable(),
+        skill: z.string().optional(),
+        outcome: z.enum(OUTCOMES).optional(),
+      }),
+    )
+    .describe("The author's own tasks, and whether head passes them. They pay for no regression."),
   fixes: z.array(fix),
   skills: z.array(skillAccount).optional().describe("In an audit, what each skill earns."),
   cost: spending.extend({ diagnosis: spending, descriptionTokens: bySide(count) }).describe("Diagnosis is included."),
@@ -193,6 +224,8 @@ export type TaskReport = z.output<typeof task>;
 export type EpisodeReport = z.output<typeof episode>;
 export type FailureReport = z.output<typeof failure>;
 export type StepReport = z.output<typeof step>;
+export type Ground = (typeof GROUNDS)[number];
+export type Caution = (typeof CAUTIONS)[number];
 export type Mechanism = z.output<typeof mechanism>;
 export type Cause = z.output<typeof cause>;
 export type Fix = z.output<typeof fix>;

@@ -1,6 +1,6 @@
 import { groupBy, sum, unique } from "../lists.ts";
 import { counted, figure, listed, signed } from "../words.ts";
-import type { Cause, Fix, Report, TaskReport } from "./schema.ts";
+import type { Cause, Caution, Fix, Report, TaskReport } from "./schema.ts";
 
 // The sentences that every rendering shares. They are plain text and may hold users' words: renderings escape them.
 
@@ -10,7 +10,7 @@ export type Tone = "good" | "bad" | "unsure";
 export const labelled = (id: string, label: string): string => `${id} [${label}]`;
 
 export const tasksWith = (report: Report, outcome: TaskReport["outcome"]): TaskReport[] =>
-  report.tasks.filter((task) => task.outcome === outcome);
+  report.tasks.filter((task) => task.outcome === outcome && !task.intended);
 
 export const untestedSkills = (report: Report): Report["coverage"] =>
   report.command === "check" ? report.coverage.filter(({ gap }) => gap) : [];
@@ -18,24 +18,51 @@ export const untestedSkills = (report: Report): Report["coverage"] =>
 export function toneOf(report: Report): Tone {
   if (report.verdict === "block") return "bad";
   if (report.command === "audit" && report.net <= 0) return "unsure";
-  return report.verdict === "pass" && untestedSkills(report).length === 0 ? "good" : "unsure";
+  const isClear = untestedSkills(report).length + (report.cautions?.length ?? 0) === 0;
+  return report.verdict === "pass" && isClear ? "good" : "unsure";
 }
+
+const intendedIds = ({ tasks }: Report): string[] => tasks.filter(({ intended }) => intended).map(({ id }) => id);
+const failingIds = ({ proposed }: Report): string[] =>
+  proposed.filter(({ passed }) => passed === false).map(({ id }) => id);
+
+/** A changed file, or a key of its front matter. */
+export const changeName = ({ skill, file = skill, key }: Report["coverage"][number]): string =>
+  key ? `${key} in ${file}` : file;
+
+const CAUTION_HEADLINES: Record<Exclude<Caution, "traded">, (report: Report) => string> = {
+  intended: (report) => `Changed on purpose: ${listed(intendedIds(report), 3)}`,
+  faults: ({ faults = [] }) =>
+    `No task broke, but there is a new fault in ${listed(unique(faults.map(({ file }) => file)), 3)}`,
+  failing: (report) => `This change fails its own tasks: ${listed(failingIds(report), 3)}`,
+  costlier: () => "No task broke, but tasks now take far more tokens or steps",
+  untested(report) {
+    const names = unique(untestedSkills(report).map(({ skill }) => skill));
+    if (names.length === 0) return "Partly tested: some tasks have no result";
+    return report.coverage.every(({ gap }) => gap)
+      ? `Not tested: ${listed(names, 3)}`
+      : `Partly tested: nothing checked some changes to ${listed(names, 3)}`;
+  },
+  retired: ({ retired = [] }) =>
+    `Retired: ${listed(
+      retired.map(({ skill }) => skill),
+      3,
+    )}`,
+};
 
 export function headline(report: Report): string {
   const [lead] = report.runs ?? [];
   if (lead) return `${lead.headline}, with ${lead.label}`;
   const { verdict, grounds, net, gains, regressions, invalid, total } = report;
-  const subject = report.command === "audit" ? "this library" : "this change";
+  const subject = report.command === "audit" ? "this library" : (report.headModel ?? "this change");
   const unloadable = invalid.some(({ path }) => path.endsWith(".json")) ? "file" : "skill";
   if (grounds.includes("invalid")) return `Blocked: ${counted(invalid.length, unloadable)} can no longer be loaded`;
   if (verdict === "inconclusive") return "Inconclusive: this is no finding, since too much went unmeasured";
   if (report.changes.length + report.coverage.length === 0 && !report.harness?.changed)
     return "No change to the library";
   if (total.dropped) return `Broad harm: ${subject} makes many tasks a little worse`;
-  const untested = untestedSkills(report).map(({ skill }) => skill);
-  if (untested.length > 0 && (verdict === "pass" || grounds.includes("untested"))) {
-    return `${untested.length === report.coverage.length ? "Not tested" : "Partly tested, but not"}: ${listed(untested, 3)}`;
-  }
+  const caution = [...grounds, ...(report.cautions ?? [])].find((key) => key in CAUTION_HEADLINES);
+  if (caution && regressions === 0) return CAUTION_HEADLINES[caution as keyof typeof CAUTION_HEADLINES](report);
   if (regressions + gains === 0) return "Net gain 0: no task is confirmed broken or fixed";
   return `Net gain ${signed(net)}: ${subject} breaks ${counted(regressions, "task")} and fixes ${gains}`;
 }
@@ -51,6 +78,14 @@ export function remarks(report: Report): string[] {
     total.dropped &&
       `The tasks with no confirmed change together lose ${counted(-total.change, "task")} a run, more than chance explains.`,
     ...report.problems,
+    ...(report.faults ?? []).map(({ file, line, message }) => `${file}:${line}: ${message}`),
+    intendedIds(report).length > 0 &&
+      `Changed on purpose, so they do not count: ${listed(intendedIds(report))}. Head passes the rewritten tasks, and base fails them.`,
+    ...ownTaskLines(report),
+    ...(report.retired ?? []).map(
+      ({ skill, tasks }) => `${skill} is retired, so its ${counted(tasks.length, "task")} did not run.`,
+    ),
+    (report.usage?.tokens.rose || report.usage?.steps.rose) && `A task now takes ${usageLine(report)}.`,
     ...untestedLines(report),
     report.missingPrograms.length > 0 &&
       `The agent called programs that the sandbox does not have: ${listed(report.missingPrograms)}.`,
@@ -60,13 +95,32 @@ export function remarks(report: Report): string[] {
   return lines.filter((line) => typeof line === "string");
 }
 
+function ownTaskLines({ proposed }: Report): string[] {
+  const groups = groupBy(
+    proposed.filter(({ kind, passed }) => kind === "added" || passed === false),
+    ({ passed }) => passed,
+  );
+  return [...groups].map(([passed, tasks]) => {
+    const result = passed === null ? "has no result for" : passed ? "passes" : "fails";
+    const skills = unique(tasks.flatMap(({ skill }) => skill ?? []));
+    return `Head ${result} ${counted(tasks.length, "task")} of this pull request's own${skills.length > 0 ? ` about ${listed(skills, 3)}` : ""}: ${listed(
+      tasks.map(({ id }) => id),
+      3,
+    )}.`;
+  });
+}
+
+const usageLine = ({ usage }: Report): string | undefined =>
+  usage &&
+  `${figure(Math.round(usage.tokens.base))} → ${figure(Math.round(usage.tokens.head))} tokens and ${figure(usage.steps.base)} → ${figure(usage.steps.head)} steps`;
+
 /** One line for each reason, so that many skills do not crowd out the other remarks. */
 function untestedLines(report: Report): string[] {
   // A description can do harm with no task loading its skill.
   const blamed = new Set(causeGroups(report).flatMap(({ cause }) => cause?.culprit.map(({ skill }) => skill) ?? []));
   const untested = untestedSkills(report).filter(({ skill }) => !blamed.has(skill));
   return [...groupBy(untested, ({ gap }) => gap)].map(([gap, entries]) => {
-    const skills = listed(entries.map(({ skill }) => skill));
+    const skills = listed(entries.map(changeName));
     return entries.length === 1 ? `${skills} was not tested: ${gap}.` : `${skills} were not tested. For each: ${gap}.`;
   });
 }
@@ -87,6 +141,7 @@ export function scope(report: Report): string[] {
     command === "check" &&
       coverage.length > 0 &&
       `${figure(tested)} testing ${report.harness?.changed ? "the change" : "a changed skill"}`,
+    report.usage && `${usageLine(report)} a task`,
     flaky > 0 && `${counted(flaky, "flip")} not confirmed`,
   ];
   return facts.filter((fact) => typeof fact === "string");
@@ -139,7 +194,7 @@ export function fixLine(fix: Fix): string {
 }
 
 export function proposalLine({ kind, passed }: Report["proposed"][number]): string {
-  const result = passed === null ? "not measured" : `head ${passed ? "passes" : "fails"} it in one trial`;
+  const result = passed === null ? "not measured" : `head ${passed ? "passes" : "fails"} it`;
   return kind === "added" ? `new; ${result}` : `edited; base's version counts, and for the new one ${result}`;
 }
 

@@ -8,22 +8,30 @@ import type { Report } from "../../report/schema.ts";
 import { taxOf } from "../../report/summary.ts";
 import { asJson, removeRanking, writeFiles, writeReport } from "../../report/write.ts";
 import { signed } from "../../words.ts";
-import { type CommonOptions, EXIT, fromRoot, placeForReport, showReport, withProgress } from "../session.ts";
+import { type CommonOptions, EXIT, fromRoot, placeForReport, placeOf, showReport, withProgress } from "../session.ts";
 import { auditComparison } from "./comparison.ts";
 
 export interface AuditOptions extends CommonOptions {
   library?: string[];
   model?: string[];
+  plan?: boolean;
 }
 
 /** An audit measures and does not gate, so only an unfinished one fails. */
 export async function audit(options: AuditOptions): Promise<number> {
-  const { root, configFile, stateFolder, out } = await placeForReport(options);
-  removeRanking(out);
+  const { root, configFile, stateFolder, out } = await (options.plan ? placeOf : placeForReport)(options);
   const libraries = options.library?.map((folder) => [fromRoot(root, folder)]) ?? [undefined];
   const sources = libraries.flatMap((skills) =>
     (options.model ?? [undefined]).map((model) => ({ root, configFile, skills, model })),
   );
+  if (options.plan) {
+    const { showPlans } = await import("../plan.ts");
+    let status: number = EXIT.pass;
+    for (const source of sources)
+      status = Math.max(status, await showPlans(await auditComparison(source), stateFolder));
+    return status;
+  }
+  removeRanking(out);
   const ranked = await withProgress({ stateFolder }, (runner) => rank(sources, runner));
   if (ranked.length === 1 && ranked[0]) showReport(ranked[0].report, out);
   else showRanking(ranked, out);

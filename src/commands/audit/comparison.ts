@@ -12,7 +12,7 @@ export async function auditComparison(source: RevisionSource): Promise<Compariso
     base,
     head,
     tasks: tasks.flatMap(withoutLoadingChecks),
-    rules: { ...project.config.gate, untested: "pass" },
+    rules: { ...project.config.gate, untested: "pass", costlier: "pass" },
     config: project.config,
     // An audit blocks nothing, so its retries keep their numbers, and the next one replays those that no edit reached.
     firstFreshTrial: firstFreshTrial(base, base),

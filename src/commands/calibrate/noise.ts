@@ -1,6 +1,6 @@
 import { type Comparison, comparisonOf } from "../../compare/comparison.ts";
 import { runGate } from "../../compare/trials.ts";
-import { decideOnTasks, type Rules, type Verdict } from "../../compare/verdict.ts";
+import { decideOnTasks, type TaskRules, type Verdict } from "../../compare/verdict.ts";
 import type { GradedEpisode } from "../../episodes/episode.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import type { Variant } from "../../episodes/variant.ts";
@@ -106,7 +106,7 @@ function unaffected({ task, episodes, withNoSkills }: Sampled): Calibration["una
   return [{ id: task.id, always: withNoSkills[0]?.scores.every((score) => score === 1) ? "passes" : "fails" }];
 }
 
-async function simulate(sampled: readonly Sampled[], rules: Rules): Promise<Calibration["falseBlocks"]> {
+async function simulate(sampled: readonly Sampled[], rules: TaskRules): Promise<Calibration["falseBlocks"]> {
   const random = seededRandom("calibrate");
   const tasks = sampled.map(({ task, episodes }) => ({ ...task, episodes }));
   const blocked = { gate: 0, oneRun: 0 };

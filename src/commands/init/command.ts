@@ -16,6 +16,7 @@ import { groupBy, unique } from "../../lists.ts";
 import { leavesRepository } from "../../paths.ts";
 import { indented, inert } from "../../report/plain.ts";
 import { formatPin, pinFileOf } from "../../tasks/pin.ts";
+import { noTasksError } from "../../tasks/read.ts";
 import { counted, listed } from "../../words.ts";
 import { type CommonOptions, EXIT, type Place, placeOf } from "../session.ts";
 import { type TypicalCost, typicalCost } from "./cost.ts";
@@ -64,13 +65,17 @@ export async function init(options: InitOptions, { ACTION, workflowText }: Workf
     say(`Add evals/*.tasks.yml to "tasks:" in ${configFile}, or ${listed(unread)} will not be read.`);
 
   say(writeNew(root, configFile, configText(config.model)));
-  if (!project.noTasks) say(writeNew(root, pinFileOf(configFile), formatPin(config.seed, project.sample)));
+  if (project.suite.tasks.length > 0)
+    say(writeNew(root, pinFileOf(configFile), formatPin(config.seed, project.sample)));
   const hadWorkflow = isTaken(root, workflowFile);
   const input = configFile === CONFIG_FILE ? "" : `        ${configInput(configFile)}\n`;
   const workflow = workflowText(config.model, await defaultBranch(root)) + input;
   say(writeNew(root, workflowFile, workflow), ...project.notes, "");
-  if (project.noTasks) {
-    say(project.noTasks.message, "Until then, a check can tell only whether a skill stops being valid.");
+  if (project.suite.tasks.length === 0) {
+    say(
+      noTasksError(project.suite, configFile).message,
+      "Until then, a check can tell only whether a skill stops being valid.",
+    );
   } else if (library.skills.length > 0) {
     say(
       ...describeCost(
@@ -92,7 +97,7 @@ async function survey(root: string, configFile: string, model?: string): Promise
     throw new InputError(`${configFile} already names ${config.model}. Change "model:" there, or leave out --model.`);
   }
   const project = await projectWith(config, revision, configFile);
-  const reading = await readLibrary(revision, await librarySource([{ revision, project }]));
+  const reading = await readLibrary(revision, await librarySource({ revision, project }));
   refuseEmpty([reading.library], configFile);
   return { ...reading, project, workflowFile: await workflowFileOf(revision) };
 }

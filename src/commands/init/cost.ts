@@ -1,3 +1,4 @@
+import { chooseTasks } from "../../compare/choose-tasks.ts";
 import { comparisonOf } from "../../compare/comparison.ts";
 import { type Plan, planOf } from "../../compare/estimate.ts";
 import type { Project } from "../../compare/project.ts";
@@ -8,7 +9,6 @@ import { compareLibraries } from "../../library/changes.ts";
 import { assembleLibrary, type Library } from "../../library/library.ts";
 import { formatSkill, type Skill } from "../../library/skill.ts";
 import { groupBy, sortBy } from "../../lists.ts";
-import { tasksFor } from "../check/comparison.ts";
 
 export interface TypicalCost {
   skill: string;
@@ -30,7 +30,7 @@ export async function typicalCost(runner: EpisodeRunner, project: Project, libra
       comparisonOf({
         base: variantOf(project.config, library),
         head: variantOf(project.config, head),
-        tasks: tasksFor(project, head, changes),
+        ...chooseTasks({ project, base: library, head, changes }),
         config: project.config,
         heading: { command: "check", revisions: { base: "working tree", head: "a typical edit" } },
         changes,

@@ -1,4 +1,4 @@
-import { decideOnTasks, type Rules } from "../../compare/verdict.ts";
+import { decideOnTasks, type TaskRules } from "../../compare/verdict.ts";
 import { type Episode, failureOf, patternName } from "../../episodes/episode.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
 import { firstFreshTrial, type Variant } from "../../episodes/variant.ts";
@@ -59,7 +59,7 @@ interface Options {
   runner: EpisodeRunner;
   budget: Budget;
   training: readonly Task[];
-  gate: Rules;
+  gate: TaskRules;
   mostCandidates: number;
   leaks(text: string): boolean;
 }
