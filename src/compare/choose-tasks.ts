@@ -23,7 +23,7 @@ interface TaskChoice {
 type ChosenTasks = Pick<Comparison, "tasks" | "roles" | "proposals" | "retired" | "unsampled" | "suiteSize">;
 
 /** The pinned sample, every task that the change could reach as far as the text tells, and the author's own tasks. */
-export function chooseTasks({ project, own = project, base, head, changes, rules }: TaskChoice): ChosenTasks {
+export function chooseTasks({ project, own = project, head, changes, rules }: TaskChoice): ChosenTasks {
   const { suite, sample } = project;
   const neighbours = nearestSkills(head.skills, changes.filter(altersListing).map(changedSkill));
   const affected = new Set([...changedNames(changes), ...neighbours]);

@@ -25,9 +25,13 @@ export interface Project {
   notes: string[];
 }
 
+export async function projectAt(revision: Revision, configFile: string): Promise<ProjectAt> {
+  return { revision, project: await projectWith(await readConfig(revision, configFile), revision, configFile) };
+}
+
 /** Refuses a project with no tasks. */
 export async function readProject(revision: Revision, configFile: string): Promise<Project> {
-  const project = await projectWith(await readConfig(revision, configFile), revision, configFile);
+  const { project } = await projectAt(revision, configFile);
   if (project.suite.tasks.length === 0) throw noTasksError(project.suite, configFile);
   return project;
 }
@@ -70,15 +74,18 @@ interface Projects {
   notes: string[];
 }
 
-/** Base's project counts, unless it has none that can be used. Head's must parse. `config` stands in for both sides' own. */
+/**
+ * Base's project counts, unless it has none that can be used. Head's must parse.
+ * `given` lends both sides its config, and its tasks too where base lacks those that the config names.
+ */
 export async function readProjects(
   { base, head }: Record<Side, Revision>,
   configFile: string,
-  config?: Config,
+  given?: ProjectAt,
 ): Promise<Projects> {
   async function attempt(revision: Revision): Promise<Project | InputError> {
     try {
-      return await projectWith(config ?? (await readConfig(revision, configFile)), revision, configFile);
+      return await projectWith(given?.project.config ?? (await readConfig(revision, configFile)), revision, configFile);
     } catch (error) {
       if (error instanceof InputError) return error;
       throw error;
@@ -88,15 +95,17 @@ export async function readProjects(
   const watchedBase = watched(base);
   const onBase = await attempt(watchedBase.revision);
   const onHead = watchedBase.agreesWith(head) ? onBase : await attempt(head);
+  if (given && onBase instanceof InputError) {
+    return { trusted: given, notes: [`${onBase.message} The working tree's tasks were used.`] };
+  }
   if (onHead instanceof InputError) {
-    if (onBase instanceof InputError || config || head.entries.has(configFile)) throw onHead;
+    if (onBase instanceof InputError || given || head.entries.has(configFile)) throw onHead;
     return { trusted: { revision: base, project: onBase }, notes: [] };
   }
   if (onBase instanceof InputError) {
-    const why =
-      config || base.entries.has(configFile)
-        ? `Base's config or tasks cannot be used (${onBase.message})`
-        : `Base has no ${configFile}`;
+    const why = base.entries.has(configFile)
+      ? `Base's config or tasks cannot be used (${onBase.message})`
+      : `Base has no ${configFile}`;
     const notes = [`${why}, so this run takes its config and tasks from head.`];
     return { trusted: { revision: head, project: onHead }, own: onHead, notes };
   }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { compare, splitRuns } from "../../compare/compare.ts";
 import { type Comparison, needsEpisodes } from "../../compare/comparison.ts";
 import { type Plan, planOf } from "../../compare/estimate.ts";
-import { readConfig } from "../../config/read.ts";
+import { projectAt } from "../../compare/project.ts";
 import { CONFIG_FILE } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
@@ -31,15 +31,15 @@ export interface BacktestOptions extends CommonOptions {
 /** A backtest measures and does not gate, so only one that left a commit unfinished fails. */
 export async function backtest(options: BacktestOptions): Promise<number> {
   const { root, configFile = CONFIG_FILE, stateFolder, out } = await placeOf(options);
-  const config = await readConfig(await openWorkingTree(root), configFile);
-  const { commits, passedOver } = await lastCommits({ root, configFile, config, count: options.commits });
+  const given = await projectAt(await openWorkingTree(root), configFile);
+  const { commits, passedOver } = await lastCommits({ root, configFile, given, count: options.commits });
   if (commits.length === 0) {
     throw new InputError(
       'No commit of this branch changes the library. In a shallow clone, run "git fetch --unshallow" first.',
     );
   }
   if (options.plan) return showPlan(commits, stateFolder);
-  const result: Backtest = { version: 1, model: config.model, commits: [], passedOver };
+  const result: Backtest = { version: 1, model: given.project.config.model, commits: [], passedOver };
   for (const [index, past] of commits.entries()) {
     const row = await withProgress({ stateFolder }, (runner) => checkCommit(past, runner, out));
     result.commits.push(row);

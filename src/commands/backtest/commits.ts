@@ -1,5 +1,5 @@
 import { type Comparison, changesLibrary } from "../../compare/comparison.ts";
-import type { Config } from "../../config/schema.ts";
+import type { ProjectAt } from "../../compare/project.ts";
 import { InputError } from "../../errors.ts";
 import { gitText } from "../../git/command.ts";
 import type { ObjectCache } from "../../git/revision.ts";
@@ -18,7 +18,7 @@ export interface PastCommit {
 interface History {
   root: string;
   configFile: string;
-  config: Config;
+  given: ProjectAt;
   count: number;
 }
 
@@ -26,7 +26,7 @@ interface History {
 export async function lastCommits({
   root,
   configFile,
-  config,
+  given,
   count,
 }: History): Promise<{ commits: PastCommit[]; passedOver: number }> {
   const log = await gitText(root, [
@@ -45,7 +45,7 @@ export async function lastCommits({
     if (!commit || !parent || commits.length === count) break;
     const comparison = await checkComparison(
       { root, configFile, base: parent, head: commit, isOnBase: true },
-      { config, cache },
+      { given, cache },
     ).catch((error: unknown) => {
       if (error instanceof InputError) return error;
       throw error;

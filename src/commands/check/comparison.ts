@@ -4,10 +4,9 @@ import { type Comparison, comparisonOf } from "../../compare/comparison.ts";
 import { readHarnesses } from "../../compare/harness.ts";
 import { librarySource, readSides, refuseEmpty, withModel } from "../../compare/load.ts";
 import { type Merge, openMerge, type RevisionNames } from "../../compare/merge.ts";
-import { readProjects, refuseTrackedTape } from "../../compare/project.ts";
+import { type ProjectAt, projectAt, readProjects, refuseTrackedTape } from "../../compare/project.ts";
 import { unseenChanges } from "../../compare/unseen.ts";
-import { readConfig } from "../../config/read.ts";
-import { CONFIG_FILE, type Config } from "../../config/schema.ts";
+import { CONFIG_FILE } from "../../config/schema.ts";
 import { variantOf } from "../../episodes/variant.ts";
 import { type ObjectCache, openWorkingTree } from "../../git/revision.ts";
 import { brokenFiles, brokenSkills, compareLibraries } from "../../library/changes.ts";
@@ -27,8 +26,8 @@ export interface CheckSource extends RevisionNames {
 
 /** What a run over many commits keeps from one to the next. */
 interface Shared {
-  /** In place of both sides' own. */
-  config?: Config;
+  /** Its config stands in for both sides' own. */
+  given?: ProjectAt;
   cache?: ObjectCache;
 }
 
@@ -38,14 +37,14 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
   const merge = await openMerge(source, shared.cache);
   const { tip, base, head } = merge;
   for (const revision of [tip, head]) refuseTrackedTape(revision);
-  const given = shared.config ?? (await uncommittedConfig(source.root, merge, configFile));
+  const given = shared.given ?? (await uncommittedProject(source.root, merge, configFile));
   const { trusted, own, notes } = await readProjects({ base: tip, head }, configFile, given);
   const { project } = trusted;
   const { config, suite } = project;
 
   const where = await librarySource(trusted);
   const [before, after] = await readSides(where, base, { revision: head, project: own });
-  if (!shared.config) refuseEmpty([before.library, after.library], configFile);
+  if (!shared.given) refuseEmpty([before.library, after.library], configFile);
   const broken = [...brokenSkills(before.library, after.library), ...brokenFiles(before, after)];
   const found = compareLibraries(before.library, after.library);
   const harnesses = await readHarnesses({ config, configFile, source: where }, { base, head });
@@ -95,11 +94,15 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
 const providerOf = (model: string): string | undefined => model.split("/")[0];
 
 /** Lets a newcomer compare two old commits before committing anything. */
-async function uncommittedConfig(root: string, { tip, head }: Merge, configFile: string): Promise<Config | undefined> {
+async function uncommittedProject(
+  root: string,
+  { tip, head }: Merge,
+  configFile: string,
+): Promise<ProjectAt | undefined> {
   if (head.commit === undefined || [tip, head].some(({ entries }) => entries.has(configFile))) return undefined;
   // A bare repository has no working tree.
   const tree = await openWorkingTree(root).catch(() => undefined);
-  return tree?.entries.has(configFile) ? readConfig(tree, configFile) : undefined;
+  return tree?.entries.has(configFile) ? projectAt(tree, configFile) : undefined;
 }
 
 const conflictNotes = ({ conflicts }: Merge): string[] =>
