@@ -81,3 +81,10 @@ export function alignListings(base: Library, head: Library, changes: readonly Sk
   };
   return [aligned(base, "base"), aligned(head, "head")];
 }
+
+/** What the agent gets for a task about several skills: the plugins of them all. */
+export function installedForAll(library: Library, names: readonly string[]): Library {
+  const listings = unique(names.map((name) => installedFor(library, name)));
+  if (listings.length <= 1) return listings[0] ?? installedFor(library);
+  return onlyThese(library, unique(listings.flatMap(({ skills }) => skills)));
+}
