@@ -8,11 +8,14 @@ import { STATE_FOLDER } from "../state.ts";
 import { type CommonOptions, EXIT, placeOf } from "./session.ts";
 
 export async function explain(taskId: string, options: CommonOptions): Promise<number> {
+  process.stdout.write(explainTask(await lastReport(options), taskId, paintFor(process.stdout)));
+  return EXIT.pass;
+}
+
+export async function lastReport(options: CommonOptions): Promise<Report> {
   // The demo's report, and one downloaded from CI, can be read outside any repository.
   const here = join(STATE_FOLDER, "report");
-  const folder = options.out ?? (existsSync(here) ? here : (await placeOf(options)).out);
-  process.stdout.write(explainTask(readReport(join(folder, "report.json")), taskId, paintFor(process.stdout)));
-  return EXIT.pass;
+  return readReport(join(options.out ?? (existsSync(here) ? here : (await placeOf(options)).out), "report.json"));
 }
 
 function readReport(file: string): Report {

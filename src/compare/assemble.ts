@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../diagnosis/diagnose.ts";
-import { episodesOf } from "../episodes/episode.ts";
+import { episodesOf, type TaskFinding } from "../episodes/episode.ts";
 import { mcnemar } from "../gate/mcnemar.ts";
 import { countOf } from "../gate/measure.ts";
 import type { Side } from "../gate/series.ts";
@@ -25,6 +25,7 @@ export interface Results {
   decision: Decision;
   trials?: Trials;
   coverage?: Report["coverage"];
+  drafted?: { behaviour?: Report["behaviour"]; regressions: TaskFinding[] };
   diagnosis?: Diagnosis;
   spent?: Partial<Record<"gate" | "diagnosis", Spending>>;
   /** Why the run could not start. */
@@ -38,9 +39,11 @@ export function assembleReport(results: Results): Report {
   const measurement = trials?.measurement;
   const { counted, intended, authored } = sortFindings(comparison, measurement?.findings ?? []);
   const findings = [...counted, ...intended];
-  const tasks = findings.map((finding) => ({
+  const written = results.drafted?.regressions ?? [];
+  const tasks = [...findings, ...written].map((finding) => ({
     ...taskReport(finding, trials?.firsts.get(finding.task), diagnosis?.causes.get(finding.task.id)),
     intended: intended.includes(finding) || undefined,
+    modelWritten: written.includes(finding) || undefined,
   }));
   const [gains, regressions] = [countOf(counted, "gain"), countOf(counted, "regression")];
   const rewritten = new Set(comparison.proposals.flatMap(({ task, replaces }) => (replaces ? task : [])));
@@ -79,7 +82,11 @@ export function assembleReport(results: Results): Report {
     lint: comparison.lint,
     retired: comparison.retired,
     coverage: results.coverage ?? [],
-    sample: { tasks: tasks.length, of: comparison.suiteSize, reached: tasks.filter(({ reached }) => reached).length },
+    sample: {
+      tasks: findings.length,
+      of: comparison.suiteSize,
+      reached: findings.filter(({ reached }) => reached).length,
+    },
     total: {
       dropped: measurement?.total.dropped ?? false,
       change: measurement?.total.change ?? 0,
@@ -94,6 +101,7 @@ export function assembleReport(results: Results): Report {
       const passed = outcome === "unmeasured" ? null : !failsOnHead(finding);
       return { id: task.id, kind: rewritten.has(task) ? "edited" : "added", passed, skill: task.skill, outcome };
     }),
+    behaviour: results.drafted?.behaviour,
     fixes: diagnosis?.fixes ?? [],
     skills:
       comparison.explain.earnings && diagnosis ? accountsOf(comparison.head.library, findings, diagnosis) : undefined,

@@ -93,7 +93,9 @@ export function comparisonOf(given: Essentials & Partial<Comparison>): Compariso
 export const needsEpisodes = (comparison: Comparison): boolean =>
   (changesLibrary(comparison) || changesModel(comparison)) &&
   comparison.broken.length === 0 &&
-  comparison.tasks.length > 0;
+  (comparison.tasks.length > 0 || wantsDrafts(comparison));
+
+export const wantsDrafts = ({ config, changes }: Comparison): boolean => config.draftTasks > 0 && changes.length > 0;
 
 export const changesLibrary = (comparison: Comparison): boolean =>
   comparison.changes.length > 0 || changesHarness(comparison);

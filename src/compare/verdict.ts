@@ -1,6 +1,7 @@
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import { type Finding, type Measurement, netOf, type Outcome } from "../gate/measure.ts";
 import { mean } from "../lists.ts";
+import { type Behaviour, rowsWith } from "../report/behaviour.ts";
 import type { Caution, Ground, Report } from "../report/schema.ts";
 import { counts, type Task } from "../tasks/task.ts";
 import { type Comparison, changedNames, type Rules } from "./comparison.ts";
@@ -24,6 +25,7 @@ export interface Decision {
 export interface Evidence {
   measurement?: TaskMeasurement;
   coverage: Report["coverage"];
+  behaviour?: Behaviour;
 }
 
 export function decide(comparison: Comparison, evidence: Evidence): Decision {
@@ -33,6 +35,10 @@ export function decide(comparison: Comparison, evidence: Evidence): Decision {
   const onTasks: Decision = measurement
     ? decideOnTasks({ ...measurement, findings: sortFindings(comparison, measurement.findings).counted }, rules)
     : { verdict: "pass", grounds: [] };
+  // A rule that head still states and no longer follows is paid for by no gain.
+  if (rowsWith(evidence.behaviour, "regression").length > 0) {
+    return { verdict: "block", grounds: [...(onTasks.verdict === "block" ? onTasks.grounds : []), "rule"] };
+  }
   if (onTasks.verdict !== "pass") return onTasks;
   const cautions = cautionsOf(comparison, evidence);
   const grounds = (["untested", "costlier"] as const).filter((key) => rules[key] === "block" && cautions.includes(key));
@@ -68,13 +74,14 @@ function breaches(findings: readonly Finding[], rules: TaskRules, assumed: Outco
 }
 
 /** Green means that every change was tested, and that nothing was found. */
-function cautionsOf(comparison: Comparison, { measurement, coverage }: Evidence): Caution[] {
+function cautionsOf(comparison: Comparison, { measurement, coverage, behaviour }: Evidence): Caution[] {
   const { counted, intended, authored } = sortFindings(comparison, measurement?.findings ?? []);
   const changed = changedNames(comparison.changes);
   const holds: Record<Caution, boolean> = {
     traded: counted.some(({ outcome }) => outcome === "regression"),
     intended: intended.length > 0,
     faults: comparison.faults.length > 0,
+    rules: rowsWith(behaviour, "dropped", "ignored").length > 0,
     failing: authored.some(failsOnHead),
     costlier: false,
     untested:

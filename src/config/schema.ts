@@ -3,6 +3,7 @@ import * as z from "zod";
 import { agentConflict, agentSettings } from "../agents/settings.ts";
 import { modelName } from "../models/providers/index.ts";
 import { choicesOf } from "./choices.ts";
+import { draftingSettings } from "./drafting.ts";
 import { entropySettings } from "./entropy.ts";
 import { harnessSettings } from "./harness.ts";
 
@@ -77,6 +78,7 @@ export const configSchema = z
       .max(8)
       .default([])
       .describe("Further agents or models to check, such as `[{ agent: codex, model: openai/… }]`."),
+    ...draftingSettings,
     ...harnessSettings,
     ...entropySettings,
     gate: gate.prefault({}),

@@ -15,9 +15,8 @@ import { prepareStateFolder } from "../state.ts";
 import type { Task } from "../tasks/task.ts";
 import { playChain } from "./chain.ts";
 import type { Episode } from "./episode.ts";
-import { listingFor } from "./listing.ts";
 import { playTask } from "./play.ts";
-import type { Variant } from "./variant.ts";
+import { listingFor, type Variant } from "./variant.ts";
 
 /** Retries form chains, so they go first. What only fills a table goes last. */
 export const PRIORITY = { retry: 2, first: 1, shown: 0 };

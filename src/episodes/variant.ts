@@ -4,6 +4,8 @@ import type { Files } from "../files.ts";
 import type { HarnessFile } from "../harness/file.ts";
 import { rulesOf } from "../harness/schema.ts";
 import { idOf, type Library } from "../library/library.ts";
+import { installedForAll } from "../library/plugins.ts";
+import { skillsOf, type Task } from "../tasks/task.ts";
 
 /** What one side of a comparison runs with. */
 export interface Variant {
@@ -32,3 +34,6 @@ export function firstFreshTrial(a: Variant, b: Variant): number {
   ]);
   return 1000 * (1 + ids.reduce((mixed, id) => mixed ^ Number.parseInt(id.slice(0, 7), 16), 0));
 }
+
+/** What the agent gets for a task. A chain gets the plugins of all its steps' skills. */
+export const listingFor = (library: Library, task: Task): Library => installedForAll(library, skillsOf(task));

@@ -1,4 +1,5 @@
 import { counted, listed } from "../words.ts";
+import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows } from "./behaviour.ts";
 import { FAILURES_TITLE, labelRows } from "./failure-tables.ts";
 import { bullets, code, codeBlock, folded, table, text } from "./markdown.ts";
 import type { Fix, Report, TaskReport } from "./schema.ts";
@@ -34,6 +35,7 @@ export function renderComment(report: Report): string {
       10,
     ),
     report.runs?.length ? table(summary.runRows(report).map((row) => row.map((cell) => text(cell, 200)))) : "",
+    behaviourBlock(report),
     causeTable(report),
     quiet ? "" : conditions,
     report.skills ? accountTable(report) : "",
@@ -67,6 +69,14 @@ function fitting<Piece extends string | string[]>(pieces: readonly Piece[], byte
     room -= size;
     return true;
   });
+}
+
+function behaviourBlock({ behaviour }: Report): string {
+  if (!behaviour) return "";
+  const rows = shownRows(behaviour).map((row) => behaviourCells(row).map((cell) => text(cell, 200)));
+  const shown = rows.length > 0 ? table([BEHAVIOUR_HEADINGS, ...rows.slice(0, MOST_ROWS)]) : "";
+  const notes = behaviourNotes(behaviour).map((note) => text(note));
+  return [shown + leftOut(rows.length - MOST_ROWS, "more row"), notes.join(" ")].filter(Boolean).join("\n\n");
 }
 
 function causeTable(report: Report): string {

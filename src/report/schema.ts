@@ -2,9 +2,20 @@ import * as z from "zod";
 import { LABELS } from "../agents/failure-labels.ts";
 import { OUTCOMES } from "../gate/measure.ts";
 import { LAYERS } from "../harness/schema.ts";
+import { behaviourSchema } from "./behaviour.ts";
 
-const GROUNDS = ["net", "regressions", "critical", "total", "invalid", "untested", "costlier", "unmeasured"] as const;
-const CAUTIONS = ["traded", "intended", "faults", "failing", "costlier", "untested", "retired"] as const;
+const GROUNDS = [
+  "net",
+  "regressions",
+  "critical",
+  "total",
+  "rule",
+  "invalid",
+  "untested",
+  "costlier",
+  "unmeasured",
+] as const;
+const CAUTIONS = ["traded", "intended", "faults", "rules", "failing", "costlier", "untested", "retired"] as const;
 
 const count = z.int().nonnegative();
 const verdict = z.enum(["pass", "block", "inconclusive"]);
@@ -62,6 +73,7 @@ const task = z.object({
   skill: z.string().optional(),
   outcome: z.enum(OUTCOMES),
   intended: z.boolean().optional().describe("A regression that does not count, since the task was changed on purpose."),
+  modelWritten: z.boolean().optional().describe("Such a task is no part of the net gain."),
   critical: z.boolean(),
   reached: z.boolean().describe("Whether the change reached what the agent saw."),
   source: z.object({ file: z.string(), line: count }),
@@ -211,6 +223,7 @@ export const reportSchema = z.object({
       }),
     )
     .describe("The author's own tasks, and whether head passes them. They pay for no regression."),
+  behaviour: behaviourSchema.optional().describe("What model-written tasks showed."),
   fixes: z.array(fix),
   skills: z.array(skillAccount).optional().describe("In an audit, what each skill earns."),
   cost: spending.extend({ diagnosis: spending, descriptionTokens: bySide(count) }).describe("Diagnosis is included."),

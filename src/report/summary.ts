@@ -1,5 +1,6 @@
 import { groupBy, sum, unique } from "../lists.ts";
 import { counted, figure, listed, signed } from "../words.ts";
+import { behaviourWarnings, rowsWith } from "./behaviour.ts";
 import type { Cause, Caution, Fix, Report, TaskReport } from "./schema.ts";
 
 // The sentences that every rendering shares. They are plain text and may hold users' words: renderings escape them.
@@ -34,6 +35,7 @@ const CAUTION_HEADLINES: Record<Exclude<Caution, "traded">, (report: Report) => 
   intended: (report) => `Changed on purpose: ${listed(intendedIds(report), 3)}`,
   faults: ({ faults = [] }) =>
     `No task broke, but there is a new fault in ${listed(unique(faults.map(({ file }) => file)), 3)}`,
+  rules: ({ behaviour }) => `No task broke, but ${behaviourWarnings(behaviour).join(" and ")}`,
   failing: (report) => `This change fails its own tasks: ${listed(failingIds(report), 3)}`,
   costlier: () => "No task broke, but tasks now take far more tokens or steps",
   untested(report) {
@@ -61,6 +63,10 @@ export function headline(report: Report): string {
   if (report.changes.length + report.coverage.length === 0 && !report.harness?.changed)
     return "No change to the library";
   if (total.dropped) return `Broad harm: ${subject} makes many tasks a little worse`;
+  if (grounds.includes("rule") && regressions === 0) {
+    const rules = unique(rowsWith(report.behaviour, "regression").map(({ rule }) => rule));
+    return `Blocked: the agent no longer follows ${counted(rules.length, "rule")} that the library still states`;
+  }
   const caution = [...grounds, ...(report.cautions ?? [])].find((key) => key in CAUTION_HEADLINES);
   if (caution && regressions === 0) return CAUTION_HEADLINES[caution as keyof typeof CAUTION_HEADLINES](report);
   if (regressions + gains === 0) return "Net gain 0: no task is confirmed broken or fixed";

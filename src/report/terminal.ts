@@ -1,4 +1,5 @@
 import { listed } from "../words.ts";
+import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows } from "./behaviour.ts";
 import { interfaceAdvice, labelRows, patternRows } from "./failure-tables.ts";
 import { columns, firstLines, indented, inert, noPaint, type Paint } from "./plain.ts";
 import type { Cause, Report } from "./schema.ts";
@@ -18,11 +19,14 @@ export function renderTerminal(report: Report, paint: Paint = noPaint): string {
   const list = (heading: string, lines: string[]): string =>
     lines.length > 0 ? `${paint("bold", heading)}\n${inert(indented(lines.join("\n")))}` : "";
   const counts = (task: Report["tasks"][number]): string => `${task.id}: ${summary.passesOf(task)}`;
+  const rows = report.behaviour ? shownRows(report.behaviour).map(behaviourCells) : [];
   const measured = report.tasks.length > 0;
   const blocks = [
     `${title}\n${inert(facts.join(" · "))}`,
     inert(summary.remarks(report).join("\n")),
     report.runs?.length ? columns(summary.runRows(report)) : "",
+    rows.length > 0 ? columns([BEHAVIOUR_HEADINGS, ...rows]) : "",
+    report.behaviour ? inert(behaviourNotes(report.behaviour).join("\n")) : "",
     ...summary.causeGroups(report).map((group) => causeBlock(group, paint)),
     list(
       "Gains",

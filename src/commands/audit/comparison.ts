@@ -13,7 +13,7 @@ export async function auditComparison(source: RevisionSource): Promise<Compariso
     head,
     tasks: tasks.flatMap(withoutLoadingChecks),
     rules: { ...project.config.gate, untested: "pass", costlier: "pass" },
-    config: project.config,
+    config: { ...project.config, draftTasks: 0 },
     // An audit blocks nothing, so its retries keep their numbers, and the next one replays those that no edit reached.
     firstFreshTrial: firstFreshTrial(base, base),
     explain: { fixes: false, earnings: true },

@@ -1,7 +1,6 @@
 import type { GradedEpisode } from "../../episodes/episode.ts";
-import { listingFor } from "../../episodes/listing.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
-import type { Variant } from "../../episodes/variant.ts";
+import { listingFor, type Variant } from "../../episodes/variant.ts";
 import { type Failed, isScored } from "../../gate/series.ts";
 import { scoreOf } from "../../gate/total-test.ts";
 import type { Task } from "../../tasks/task.ts";

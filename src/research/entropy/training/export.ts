@@ -1,5 +1,5 @@
 import type { Config } from "../../../config/schema.ts";
-import { listingFor } from "../../../episodes/listing.ts";
+import { listingFor } from "../../../episodes/variant.ts";
 import { InputError } from "../../../errors.ts";
 import { isBinary } from "../../../files.ts";
 import { type Failed, isScored } from "../../../gate/series.ts";
