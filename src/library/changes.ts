@@ -2,43 +2,50 @@ import { posix } from "node:path";
 import { type StoredFile, textOf } from "../files.ts";
 import { groupBy, sortBy } from "../lists.ts";
 import { wordsOf } from "../search.ts";
+import type { Component } from "./component.ts";
+import { kindOf } from "./kinds/index.ts";
 import type { InvalidSkill, Library } from "./library.ts";
 import type { LibraryReading, Omission } from "./read.ts";
 import type { Skill } from "./skill.ts";
 import { skillFileIn } from "./skill-file.ts";
 
-export type SkillChange =
-  | { kind: "added"; base?: undefined; head: Skill }
-  | { kind: "deleted"; base: Skill; head?: undefined }
-  | { kind: "edited" | "renamed"; base: Skill; head: Skill };
+export type ComponentChange =
+  | { kind: "added"; base?: undefined; head: Component }
+  | { kind: "deleted"; base: Component; head?: undefined }
+  | { kind: "edited" | "renamed"; base: Component; head: Component };
 
-/** The skill as head has it, or as base had it when it is gone. */
-export const changedSkill = (change: SkillChange): Skill => change.head ?? change.base;
+export type SkillChange = ComponentChange;
 
-const entryOf = (skill?: Skill): string =>
-  JSON.stringify([skill?.name, skill?.description, skill?.fields.when_to_use, skill?.plugins.map(({ name }) => name)]);
+/** The component as head has it, or as base had it when it is gone. */
+export const changedComponent = (change: ComponentChange): Component => change.head ?? change.base;
+
+export const changedSkill = changedComponent;
+
+const entryOf = (one?: Component): string =>
+  JSON.stringify([one?.name, one?.description, one?.fields.when_to_use, one?.plugins.map(({ name }) => name)]);
 
 /** Only such a change can alter which skill an agent picks first. */
-export const altersListing = ({ base, head }: SkillChange): boolean => entryOf(base) !== entryOf(head);
+export const altersListing = (change: ComponentChange): boolean =>
+  Boolean(kindOf(changedComponent(change)).onDemand) && entryOf(change.base) !== entryOf(change.head);
 
-/** Ways to know a skill again on head, surest first. */
-const MATCHES: ((skill: Skill) => string)[] = [
-  (skill) => skill.path,
-  (skill) => skill.digest,
-  (skill) => skill.name,
-  (skill) => skill.body,
-  (skill) => skill.description,
+/** Ways to know a component again on head, surest first. */
+const MATCHES: ((component: Component) => string)[] = [
+  (component) => component.path,
+  (component) => component.digest,
+  (component) => component.name,
+  (component) => component.body,
+  (component) => component.description,
 ];
 
 /** Git asks for the same share before it calls a file renamed. */
 const LEAST_LIKENESS = 0.5;
 
-export function compareLibraries(base: Library, head: Library): SkillChange[] {
-  const gone = new Set(base.skills);
-  const fresh = new Set(head.skills);
-  const changes: SkillChange[] = [];
-  function match(before: Skill, after: Skill): void {
-    if (!gone.has(before) || !fresh.has(after)) return;
+export function compareLibraries(base: Library, head: Library): ComponentChange[] {
+  const gone = new Set(base.components);
+  const fresh = new Set(head.components);
+  const changes: ComponentChange[] = [];
+  function match(before: Component, after: Component): void {
+    if (!gone.has(before) || !fresh.has(after) || before.kind !== after.kind) return;
     gone.delete(before);
     fresh.delete(after);
     if (before.name !== after.name || before.path !== after.path) {
@@ -57,7 +64,7 @@ export function compareLibraries(base: Library, head: Library): SkillChange[] {
 
 /** Skills that are valid on base, and still there on head but not valid, in the same place or in another. */
 export function brokenSkills(base: Library, head: Library): InvalidSkill[] {
-  const wereValid = new Set(base.skills.map(({ path }) => path));
+  const wereValid = new Set(base.components.map(({ path }) => path));
   const wereInvalid = new Set(base.invalid.map(({ path }) => path));
   const suspects = head.invalid.filter(({ path }) => !wereInvalid.has(path));
   if (suspects.length === 0) return [];
@@ -79,17 +86,14 @@ export function brokenSkills(base: Library, head: Library): InvalidSkill[] {
 
 /** Manifests that no longer parse, and skills whose file is now spelt otherwise. An agent loads neither. */
 export function brokenFiles(base: LibraryReading, head: LibraryReading): InvalidSkill[] {
-  const wereLeftOut = new Set(base.omissions.map(({ path }) => path));
   const wasSound = ({ path, kind }: Omission): boolean =>
-    kind === "manifest"
-      ? base.tree.locate(path) !== undefined && !wereLeftOut.has(path)
-      : kind === "spelling" && base.library.skills.some((skill) => skill.path === skillFileIn(posix.dirname(path)));
+    kind === "spelling" && base.library.skills.some((skill) => skill.path === skillFileIn(posix.dirname(path)));
   return head.omissions.filter(wasSound).map(({ path, reason }) => ({ path, reason }));
 }
 
 const wordingOf = ({ description, body }: Skill): string => `${description}\n${body}`;
 
-function wordPairs(text: string): Set<string> {
+export function wordPairs(text: string): Set<string> {
   const words = wordsOf(text);
   return new Set(words.slice(1).map((word, index) => `${words[index]} ${word}`));
 }

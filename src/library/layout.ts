@@ -1,12 +1,16 @@
 // What a path says about its file: a skill, a sample of one, an expected answer, or the repository's own paperwork.
 import { posix } from "node:path";
+import type { StoredFile } from "../files.ts";
 import { foldersAbove, isWithin } from "../paths.ts";
 import { isSkillFile } from "./skill-file.ts";
 
 const SUPPORT =
   /^(node_modules|evals|assets|references|_+templates?|(__)?(tests?|fixtures?)(__)?|test[-_]?(data|fixtures)|templates?|examples?|samples?)$/i;
 
-const PAPERWORK = /^((readme|changelog|contributing|code_of_conduct|licen[cs]e|security)([.-][\w.-]+)?|codeowners)$/i;
+const PAPERWORK =
+  /^((readme|changelog|contributing|code_of_conduct|licen[cs]e|security)([.-][\w.-]+)?|codeowners|(claude|agents|gemini)\.md)$/i;
+
+const SEARCHED = /^(?:(.*)\/)?\.(?:agents?|claude|codex|cursor|gemini|github|kiro|opencode|windsurf)\/skills?\//;
 
 const isSupport = (folder: string): boolean => SUPPORT.test(posix.basename(folder));
 
@@ -59,5 +63,28 @@ export const isInEvals = (path: string, roots: readonly string[] = []): boolean 
 /** Written for people or for tools, at the top of a plugin or of the repository. */
 export function isPaperwork(path: string, top: string): boolean {
   const name = top === "." ? path : path.slice(top.length + 1);
-  return PAPERWORK.test(name) || (top === "." && /^(\.|node_modules\/|regression-tax\.)/.test(name));
+  return PAPERWORK.test(name) || (top === "." ? /^(\.|node_modules\/|regression-tax\.)/ : /^tests?\//).test(name);
+}
+
+/** For a path in a folder that agents search for a project's skills, such as `.claude/skills`, the project's folder. */
+export function projectOf(path: string): string | undefined {
+  const match = path.includes(".") && SEARCHED.exec(path);
+  return match ? (match[1] ?? ".") : undefined;
+}
+
+export const isClaudeCodes = (path: string): boolean => /(^|\/)\.claude(-plugin)?\//.test(path);
+
+export const isScript = (path: string, { bytes }: StoredFile): boolean =>
+  /\.((ba|z)?sh|py|[cm]?[jt]s|ps1|cmd|rb)$/.test(path) || (bytes[0] === 0x23 && bytes[1] === 0x21);
+
+/**
+ * Whether a path from the root is one that any project has, such as `package.json` or `src/index.ts`. A skill that names
+ * it speaks of the project that the agent works on, and not of a file that comes with the skill.
+ */
+export function belongsToAnyProject(path: string, how: { isMeant: boolean; isInProject: boolean }): boolean {
+  if (how.isMeant && (how.isInProject || !path.startsWith("."))) return false;
+  if (!path.includes("/"))
+    return isPaperwork(path, ".") || /^(requirements|setup)\b|(?<!\.(md|txt|csv|sh|py))$/.test(path);
+  if (path.startsWith(".")) return !how.isInProject || path.startsWith(".github/workflows/");
+  return /^(src|lib|apps?|packages|tests?|node_modules|dist|build)\/.*(?<!\.md|\.sh)$/.test(path);
 }

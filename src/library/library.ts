@@ -1,98 +1,214 @@
 import { posix } from "node:path";
 import { digest } from "../digest.ts";
 import { type Files, fileDigest, type StoredFile } from "../files.ts";
-import { groupBy, sortBy } from "../lists.ts";
-import { enclosingFolder, indexPaths, isWithin } from "../paths.ts";
-import { formerPlugins, INSTALLATION_FILE, type Installation, installationOf, type Plugin } from "./installation.ts";
-import { skillFoldersOf } from "./layout.ts";
-import { targetsOf } from "./references.ts";
-import { parseSkillFile, type Skill } from "./skill.ts";
+import { groupBy, sortBy, unique } from "../lists.ts";
+import { enclosingFolder, foldersAbove, indexPaths, isWithin } from "../paths.ts";
+import type { Component, InvalidComponent, Place } from "./component.ts";
+import { type KindName, kindOf, placesAmong } from "./kinds/index.ts";
+import { projectOf, skillFoldersOf } from "./layout.ts";
+import { manifestsAmong, type Plugin, partsOf, pluginsOf } from "./manifests.ts";
+import { targetFinder } from "./references.ts";
+import type { Skill } from "./skill.ts";
 import { skillFileIn } from "./skill-file.ts";
 
-export interface InvalidSkill {
-  path: string;
-  reason: string;
-}
-
+/** All that a user's agent gets from one revision. */
 export interface Library {
   /** Equal for libraries that an agent cannot tell apart. */
   id: string;
+  /** In order of their paths. */
+  components: readonly Component[];
+  /** Those of the components that are skills. */
   skills: readonly Skill[];
-  invalid: readonly InvalidSkill[];
+  invalid: readonly InvalidComponent[];
   /** By path from the repository's root. An agent gets only those that `installedFor` leaves. */
   files: Files;
+  plugins: readonly Plugin[];
+  installation: Installation;
 }
 
+/** What the files alone do not say about how a library is installed. */
+export interface Installation {
+  /** The folders of skills that a link puts into a folder that agents search, with the link's own path. */
+  linked?: ReadonlyMap<string, string>;
+  /** Components that head deleted or renamed, with the plugins whose listing their tasks still get. */
+  former?: ReadonlyMap<string, readonly string[]>;
+  /** Files of components that come before others of their name, foremost first. */
+  preferred?: readonly string[];
+}
+
+export type InvalidSkill = Pick<InvalidComponent, "path" | "reason">;
+
 /** Numbers the trials on users' tapes, so it must stay as it is for a library of plain skills. */
-export const idOf = ({ skills }: Pick<Library, "skills">, ...more: unknown[]): string =>
+export const idOf = ({ components }: Pick<Library, "components">, ...more: unknown[]): string =>
   digest(
-    skills.map((skill) => [skill.path, skill.digest]),
+    components.map((component) => [component.path, component.digest]),
     ...more,
   );
 
-/** A library follows from its files alone, so a condition or a revert only has to change files. */
-export function assembleLibrary(unordered: Files): Library {
+export const ofKind = ({ components }: Pick<Library, "components">, kind: KindName): Component[] =>
+  components.filter((component) => component.kind === kind);
+
+/** The library with other files, as a condition or a revert leaves them. */
+export const withFiles = ({ installation }: Library, files: Files): Library => assembleLibrary(files, installation);
+
+const bringsAny = (plugin: Plugin, places: readonly Place[]): boolean =>
+  places.some(({ kind, plugins }) => kind !== "manifest" && plugins.includes(plugin));
+
+/** The part of a library that `components` make up. */
+export function withOnly(library: Library, components: readonly Component[]): Library {
+  const paths = new Set(components.flatMap(({ path, resources }) => [path, ...resources]));
+  return {
+    id: idOf({ components }),
+    components,
+    skills: ofKind({ components }, "skill"),
+    invalid: [],
+    files: new Map([...library.files].filter(([path]) => paths.has(path))),
+    plugins: library.plugins.filter((plugin) => {
+      // Several plugins can share a manifest, so it tells only of one that has nothing else.
+      const isBare = !bringsAny(plugin, library.components);
+      return isBare ? plugin.manifests.some((path) => paths.has(path)) : bringsAny(plugin, components);
+    }),
+    installation: library.installation,
+  };
+}
+
+export function assembleLibrary(unordered: Files, installation: Installation = {}): Library {
   const files = new Map(sortBy(unordered, ([path]) => path));
-  const folders = skillFoldersOf(files.keys());
-  const installation = installationOf(files);
-  const resourcesOf = resourceFinder(files, folders, installation);
-  const skills: Skill[] = [];
-  const invalid: InvalidSkill[] = [];
-  for (const folder of folders) {
-    const path = skillFileIn(folder);
-    const text = parseSkillFile(path, files.get(path) as StoredFile);
+  const paths = new Set(files.keys());
+  const skillFolders = skillFoldersOf(paths);
+  const manifests = manifestsAmong(paths, skillFolders);
+  const plugins = pluginsOf(manifests, files, skillFolders);
+  const places = placesOf({ paths, skillFolders, manifests, plugins, installation });
+  const resourcesOf = resourceFinder(files, places, plugins);
+  const components: Component[] = [];
+  const invalid: InvalidComponent[] = [];
+  for (const place of places) {
+    const text = kindOf(place).parse(files.get(place.path) as StoredFile, place);
     if ("reason" in text) {
-      invalid.push({ path, reason: text.reason });
+      invalid.push({ ...place, ...text });
       continue;
     }
-    const plugins = pluginsOf(installation, folder, text.name);
-    const resources = resourcesOf(folder, plugins);
-    const contents = resources.map((other) => [
-      posix.relative(folder, other),
-      fileDigest(files.get(other) as StoredFile),
+    // A revert can bring back a skill that head's manifests no longer name.
+    const former = (place.plugins.length === 0 && !place.inProject && installation.former?.get(text.name)) || [];
+    const installers = [...place.plugins, ...plugins.filter(({ name }) => former.includes(name))];
+    const folder = posix.dirname(place.path);
+    const resources = resourcesOf(place);
+    const contents = resources.map((path) => [
+      posix.relative(folder, path),
+      contentDigest(path, files.get(path) as StoredFile),
     ]);
-    const marks = [...text.comments, ...plugins.map(({ name }) => ({ plugin: name }))];
+    // A plugin's name is part of the names of the components that are listed.
+    const marks = [
+      ...text.comments,
+      ...(kindOf(place).onDemand ? installers : []).map(({ name }) => ({ plugin: name })),
+    ];
     const identity = digest(text.name, text.description, text.fields, text.body, contents, ...marks);
-    skills.push({ ...text, path, folder, plugins, resources, digest: identity });
+    components.push({ ...place, ...text, plugins: installers, folder, resources, digest: identity });
   }
-  return { id: idOf({ skills }), skills, invalid, files };
+  const skills = ofKind({ components }, "skill");
+  const present = plugins.filter(
+    (plugin) => plugin.manifests.length > 0 || bringsAny(plugin, [...components, ...invalid]),
+  );
+  return { id: idOf({ components }), components, skills, invalid, files, plugins: present, installation };
 }
 
-function pluginsOf(installation: Installation, folder: string, name: string): Plugin[] {
-  const holding = installation.plugins.filter(({ shelves }) => shelves.some((shelf) => isWithin(folder, shelf)));
-  // A revert can bring back a skill that head's manifests no longer name.
-  const former = formerPlugins(installation, name) ?? [];
-  return holding.length > 0 ? holding : installation.plugins.filter((plugin) => former.includes(plugin.name));
+/** A shell trips over a carriage return, even in a script that has no `#!` line and is not executable. */
+export function contentDigest(path: string, file: StoredFile): string {
+  const isPlainShell = /\.(ba)?sh$/.test(path) && !file.executable && file.bytes[0] !== 0x23;
+  return fileDigest(file) + (isPlainShell && file.bytes.includes(0x0d) ? "r" : "");
 }
 
-type ResourceFinder = (folder: string, plugins: readonly Plugin[]) => string[];
+interface Layout {
+  paths: ReadonlySet<string>;
+  skillFolders: ReadonlySet<string>;
+  manifests: readonly string[];
+  plugins: readonly Plugin[];
+  installation: Installation;
+}
 
-/** A skill's own files, its plugins' parts, and whatever those refer to, short of another skill's instructions. */
-function resourceFinder(files: Files, folders: ReadonlySet<string>, installation: Installation): ResourceFinder {
-  const instructions = new Set([...folders].map(skillFileIn));
-  const unseen = new Set([...instructions, INSTALLATION_FILE]);
-  const others = new Set([...files.keys()].filter((path) => !unseen.has(path)));
-  const owned = groupBy(others, (path) => enclosingFolder(path, folders));
+/** Where the components are, in order of their paths. */
+export function placesOf({ paths, skillFolders, manifests, plugins, installation }: Layout): Place[] {
+  const projectFolder = (skill: string): string | undefined => projectOf(installation.linked?.get(skill) ?? skill);
+  const skills = [...skillFolders].map(
+    (folder): Place => ({
+      kind: "skill",
+      path: skillFileIn(folder),
+      plugins: plugins.filter(({ shelves }) => shelves.some((shelf) => isWithin(folder, shelf))),
+      inProject: projectFolder(folder) !== undefined,
+    }),
+  );
+  const ofManifests = manifests.map(
+    (path): Place => ({
+      kind: "manifest",
+      path,
+      plugins: plugins.filter((plugin) => plugin.manifests.includes(path) || plugin.marketplaces.includes(path)),
+      inProject: false,
+    }),
+  );
+  // Agents read the instructions of every folder above the one that they start in.
+  const projects = [...skillFolders].flatMap((skill) => projectFolder(skill) ?? []);
+  const folders = unique(unique(projects).flatMap((folder) => [folder, ...foldersAbove(folder)]));
+  // What lies in a skill's folder is the skill's own, unless that folder is the plugin's too.
+  const others = placesAmong(paths, plugins, folders).filter(({ path, plugins: [plugin] }) => {
+    const skill = enclosingFolder(path, skillFolders);
+    if (manifests.includes(path)) return false;
+    return skill === undefined || (path !== skillFileIn(skill) && isWithin(plugin?.folder ?? ".", skill));
+  });
+  return sortBy([...skills, ...ofManifests, ...others], ({ path }) => path);
+}
+
+/** Gives a function for a component's own files and whatever those name, short of another skill's instructions. */
+function resourceFinder(
+  files: Files,
+  places: readonly Place[],
+  plugins: readonly Plugin[],
+): (place: Place) => string[] {
+  const kinds = new Map(places.map(({ path, kind }) => [path, kind]));
+  const others = new Set([...files.keys()].filter((path) => kinds.get(path) !== "skill"));
+  const skillFolders = new Set(places.flatMap(({ kind, path }) => (kind === "skill" ? posix.dirname(path) : [])));
+  const owned = groupBy(
+    [...others].filter((path) => !kinds.has(path)),
+    (path) => enclosingFolder(path, skillFolders),
+  );
   const under = indexPaths(others);
-  const homes = { skills: folders, plugins: new Set(installation.plugins.map(({ folder }) => folder)) };
-  const referred = new Map<string, string[]>();
+  const targetsOf = targetFinder({ places, plugins, paths: files.keys(), has: (path) => files.has(path) });
+  const named = new Map<string, string[]>();
 
-  function referredBy(from: string): string[] {
+  function namedBy(from: string): string[] {
     const found =
-      referred.get(from) ??
-      targetsOf(from, files.get(from) as StoredFile, homes).flatMap(({ path, orFolder }) =>
+      named.get(from) ??
+      targetsOf(from, files.get(from) as StoredFile).flatMap(({ path, orFolder }) =>
         others.has(path) ? [path] : orFolder ? under(path) : [],
       );
-    referred.set(from, found);
+    named.set(from, found);
     return found;
   }
 
-  return (folder, plugins) => {
-    const parts = plugins.flatMap((plugin) => plugin.parts);
-    const common = (owned.get(undefined) ?? []).filter((path) => parts.some((part) => isWithin(path, part)));
-    const reached = new Set([...(owned.get(folder) ?? []), ...common, ...referredBy(skillFileIn(folder))]);
-    for (const path of reached) for (const next of referredBy(path)) reached.add(next);
+  function reach(path: string, own: readonly string[]): string[] {
+    const reached = new Set([...own, ...namedBy(path)]);
+    for (const file of reached) for (const next of namedBy(file)) reached.add(next);
+    reached.delete(path);
     return [...reached].sort();
+  }
+
+  const reached = new Map(
+    places
+      .filter(({ kind }) => kind !== "manifest")
+      .map(({ kind, path }) => [path, reach(path, (kind === "skill" && owned.get(posix.dirname(path))) || [])]),
+  );
+  const claimed = new Set([...reached.values()].flat());
+  // A file that is installed with a plugin may be used in ways that no text shows, so its manifest answers for it.
+  const unclaimed = (owned.get(undefined) ?? []).filter((path) => !claimed.has(path));
+  return ({ path, plugins: installed }) => {
+    const known = reached.get(path);
+    if (known) return known;
+    const parts = installed
+      .filter(({ manifests, marketplaces }) => (manifests[0] ?? marketplaces[0]) === path)
+      .flatMap(partsOf);
+    return reach(
+      path,
+      unclaimed.filter((file) => parts.some((part) => isWithin(file, part))),
+    );
   };
 }
 

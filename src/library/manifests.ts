@@ -1,103 +1,164 @@
+// Plugins, as their manifests and marketplaces define them.
 import { posix } from "node:path";
-import * as z from "zod";
-import { type StoredFile, textFile, textOf } from "../files.ts";
-import type { Revision } from "../git/revision.ts";
-import { MOST_LEVELS, nestsDeeperThan } from "../input/values.ts";
-import { groupBy, unique } from "../lists.ts";
-import { foldersAbove, isWithin, joined, leavesRepository } from "../paths.ts";
-import type { Plugin } from "./installation.ts";
+import type { Files } from "../files.ts";
+import { groupBy, sortBy, unique } from "../lists.ts";
+import { enclosingFolder, foldersAbove, isWithin, joined, leavesRepository } from "../paths.ts";
+import type { PluginField } from "./component.ts";
+import { isObject, parseJsonObject } from "./json.ts";
+import { isClaudeCodes, isSample } from "./layout.ts";
+
+type Fields = Record<string, unknown>;
+
+export interface Plugin {
+  name: string;
+  folder: string;
+  /** The folders in which agents look for its skills. */
+  shelves: string[];
+  /** Its own `plugin.json` files, one for each agent that it is packaged for. Empty if only a marketplace defines it. */
+  manifests: string[];
+  /** The `marketplace.json` files that offer it. */
+  marketplaces: string[];
+  /** What each of its manifests says, together with its entry in a marketplace. */
+  declarations: Fields[];
+}
+
+/** A plugin as one manifest, or one entry of a marketplace, describes it. */
+export interface PluginEntry {
+  file: string;
+  folder: string;
+  fields: Fields;
+}
 
 const MANIFEST =
-  /^(?:(.*?)\/)??(?:\.[\w-]*plugin\/|\.github\/plugin\/|\.agents\/plugins\/)?(plugin|marketplace)\.json$/;
+  /^(?:(.*?)\/)??(\.[\w-]*plugin\/|\.github\/plugin\/|\.agents\/plugins\/)?(?:plugin|marketplace)\.json$/;
 
-/** The fields that change what an agent does. The rest, such as the version, is for the catalogue. */
-const WORKING_FIELDS = ["agents", "commands", "hooks", "mcpServers", "lspServers", "outputStyles"];
-const USUAL_PARTS = ["agents", "commands", "hooks", "output-styles", ".mcp.json", ".lsp.json"];
+/** The keys that say what is installed, and under which name. */
+export const INSTALLING_KEYS = ["name", "source", "skills", "commands", "agents"];
 
-const paths = z
-  .union([z.string(), z.array(z.string())])
-  .transform((value) => [value].flat())
-  .catch([]);
-const entrySchema = z.looseObject({ name: z.string().optional().catch(undefined), skills: paths });
-const manifestSchema = entrySchema.extend({
-  plugins: z.array(entrySchema).catch([]),
-  metadata: z.object({ pluginRoot: z.string() }).catch({ pluginRoot: "." }),
-});
+/** The keys that can name files. */
+export const PATH_KEYS = ["commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows"];
 
-type PluginEntry = z.output<typeof entrySchema> & { folder: string; fromMarketplace: boolean; file: string };
+/** The keys that change what an agent does. The rest, such as the version, is for the catalogue. */
+const WORKING_KEYS = new Set([
+  ...INSTALLING_KEYS,
+  ...PATH_KEYS,
+  ...["strict", "experimental", "userConfig", "channels", "dependencies", "defaultEnabled", "settings"],
+]);
 
-export interface Manifests {
-  /** Those that hold one of the library's skills. */
-  plugins: Plugin[];
-  /** Each manifest as an agent gets it: its working fields alone, or nothing. */
-  reduced: Map<string, StoredFile | undefined>;
-  /** Manifests that are not JSON. */
-  unreadable: string[];
+const USUAL_PARTS = ["agents", "commands", "hooks", "output-styles", "workflows", "monitors"];
+
+export const isMarketplace = (path: string): boolean => posix.basename(path) === "marketplace.json";
+
+/** The folder that a manifest speaks for. */
+export const homeOf = (manifest: string): string => MANIFEST.exec(manifest)?.[1] ?? ".";
+
+/** The paths in a value that may also be an inline definition. */
+export const pathsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
+
+/** Other programs have files of these names too, so outside an agent's dot folder one counts only where skills are. */
+export function manifestsAmong(paths: Iterable<string>, skillFolders: ReadonlySet<string>): string[] {
+  const holdsSkills = (home: string): boolean =>
+    [...skillFolders].some((skill) => isWithin(skill, home) && !posix.relative(home, skill).startsWith("."));
+  return [...paths].filter((path) => {
+    const match = /(plugin|marketplace)\.json$/.test(path) && MANIFEST.exec(path);
+    if (!match) return false;
+    const [, home = ".", dotFolder] = match;
+    if (holdsSkills(home)) return true;
+    const isInPlugins = /(^|\/)plugins\/[^/]+$/.test(home);
+    const isMaterial = enclosingFolder(home, skillFolders) !== undefined || (!isInPlugins && isSample(home, "."));
+    const isShelved = isInPlugins && !isSample(posix.dirname(home), ".");
+    const hasNeighbours = (): boolean => holdsSkills(posix.dirname(home));
+    return !isMaterial && (dotFolder ? !isInPlugins || isShelved : isShelved && hasNeighbours());
+  });
 }
 
-export async function readManifests(revision: Revision, skillFolders: ReadonlySet<string>): Promise<Manifests> {
+const workingOnly = (fields: Fields): [string, unknown][] =>
+  Object.entries(fields).filter(([key]) => WORKING_KEYS.has(key));
+
+const listedIn = ({ plugins }: Fields): Fields[] => (Array.isArray(plugins) ? plugins.filter(isObject) : []);
+
+/** A marketplace's keys are named after their plugin, as in `drinks.skills`. */
+export function workingFieldsOf(path: string, values: Fields): Fields {
+  if (!isMarketplace(path)) return Object.fromEntries(workingOnly(values));
+  const all = listedIn(values).flatMap((entry) =>
+    workingOnly(entry).map(([key, value]): [string, unknown] => [`${entry.name}.${key}`, value]),
+  );
+  return Object.fromEntries(sortBy(all, ([key]) => key));
+}
+
+/** A plugin whose manifest does not parse is still a plugin. Entries for other repositories are passed over. */
+export function entriesOf(file: string, files: Files): PluginEntry[] {
+  const stored = files.get(file);
+  const json = stored && parseJsonObject(stored);
+  const values = json && "values" in json ? json.values : {};
+  if (!isMarketplace(file)) return [{ file, folder: homeOf(file), fields: values }];
+  const [pluginRoot = "."] = isObject(values.metadata) ? pathsIn(values.metadata.pluginRoot) : [];
+  return listedIn(values).flatMap((fields) => {
+    const { source } = fields;
+    // Codex spells a folder as an object.
+    const [path] = pathsIn(isObject(source) && source.source === "local" ? source.path : source);
+    if (path === undefined || /^[\w+-]+:/.test(path)) return [];
+    return [{ file, folder: joined(homeOf(file), path.startsWith(".") ? "." : pluginRoot, path), fields }];
+  });
+}
+
+export function pluginsOf(manifests: readonly string[], files: Files, skillFolders: ReadonlySet<string>): Plugin[] {
+  // Where manifests disagree on a name, Claude Code's has the last word, since it alone puts the name before skills'.
+  const entries = sortBy(manifests, (path) => Number(!isClaudeCodes(path))).flatMap((path) => entriesOf(path, files));
   const above = new Set([...skillFolders].flatMap((folder) => [folder, ...foldersAbove(folder)]));
-  const found = [...revision.entries].flatMap(([path, { kind }]) => {
-    const match = kind !== "link" && path.endsWith(".json") && MANIFEST.exec(path);
-    return match && above.has(match[1] ?? ".") ? [{ path, folder: match[1] ?? ".", kind: match[2] }] : [];
-  });
-  const files = await revision.read(found.map(({ path }) => path));
-  const manifests: Manifests = { plugins: [], reduced: new Map(), unreadable: [] };
-  const entries = found.flatMap(({ path: file, folder, kind }): PluginEntry[] => {
-    const manifest = parseManifest(files.get(file) as StoredFile);
-    if (!manifest) manifests.unreadable.push(file);
-    if (kind === "plugin") {
-      const working = Object.entries(manifest ?? {}).filter(([key]) => WORKING_FIELDS.includes(key));
-      const text = JSON.stringify({ name: manifest?.name, ...Object.fromEntries(working) }, null, 2);
-      manifests.reduced.set(file, working.length > 0 ? textFile(`${text}\n`) : undefined);
-      return [{ skills: [], ...manifest, folder, file, fromMarketplace: false }];
-    }
-    manifests.reduced.set(file, undefined);
-    return (manifest?.plugins ?? []).flatMap((entry) => {
-      if (typeof entry.source !== "string") return [];
-      const start = entry.source.startsWith(".") ? "." : (manifest?.metadata.pluginRoot ?? ".");
-      return [{ ...entry, folder: joined(folder, start, entry.source), file, fromMarketplace: true }];
-    });
-  });
-  manifests.plugins = [...groupBy(entries, ({ folder }) => folder)]
-    .flatMap(([folder, own]) => pluginsIn(folder, own, skillFolders))
-    .filter(({ shelves }) => [...skillFolders].some((skill) => shelves.some((shelf) => isWithin(skill, shelf))));
-  return manifests;
+  return [...groupBy(entries, ({ folder }) => folder)]
+    .filter(([folder]) => !leavesRepository(folder))
+    .flatMap(([folder, own]) => pluginsIn(folder, own, { skillFolders, above }));
 }
 
-function parseManifest(file: StoredFile): z.output<typeof manifestSchema> | undefined {
-  try {
-    const value = JSON.parse(textOf(file));
-    return nestsDeeperThan(value, MOST_LEVELS) ? undefined : manifestSchema.parse(value);
-  } catch {
-    return undefined;
-  }
-}
+const inside = (folder: string, names: readonly string[]): string[] =>
+  unique(names.map((name) => joined(folder, name))).filter((path) => !leavesRepository(path));
 
 /** A folder is one plugin, however many agents it has manifests for, unless a marketplace deals its skills out to several. */
-function pluginsIn(folder: string, entries: readonly PluginEntry[], skillFolders: ReadonlySet<string>): Plugin[] {
-  const inside = (names: string[]): string[] =>
-    unique(names.map((name) => joined(folder, name))).filter((path) => !leavesRepository(path));
-  const named = entries.flatMap((entry) => WORKING_FIELDS.flatMap((field) => paths.parse(entry[field])));
-  const own = entries.filter(({ fromMarketplace }) => !fromMarketplace);
-  // A plugin at the root shares its folder with everything else that the repository holds.
-  const parts =
-    folder === "."
-      ? inside([...USUAL_PARTS, ...named, ...own.map(({ file }) => file)]).filter((part) => part !== ".")
-      : [folder];
-  const plugin = (name: string | undefined, shelves: string[]): Plugin => ({
-    name: name ?? posix.basename(folder),
+function pluginsIn(
+  folder: string,
+  entries: readonly PluginEntry[],
+  { skillFolders, above }: Record<"skillFolders" | "above", ReadonlySet<string>>,
+): Plugin[] {
+  const own = entries.filter(({ file }) => !isMarketplace(file));
+  const offers = entries.filter(({ file }) => isMarketplace(file));
+  const shelvesIn = ({ fields }: PluginEntry): string[] => inside(folder, pathsIn(fields.skills));
+  const usual = [skillFolders.has(folder) ? folder : joined(folder, "skills"), ...own.flatMap(shelvesIn)];
+  // A list adds to the usual folder, but for a plugin at its marketplace's root, where it is the whole list.
+  const shelvesOf = (offer: PluginEntry): string[] =>
+    homeOf(offer.file) === folder && shelvesIn(offer).some((shelf) => above.has(shelf))
+      ? shelvesIn(offer)
+      : [...usual, ...shelvesIn(offer)];
+  const plugin = (name: unknown, offered: readonly PluginEntry[]): Plugin => ({
+    name: typeof name === "string" ? name : posix.basename(folder),
     folder,
-    shelves: inside(shelves),
-    parts,
+    shelves: unique(offered.length > 0 ? offered.flatMap(shelvesOf) : usual),
+    manifests: own.map(({ file }) => file),
+    marketplaces: unique(offered.map(({ file }) => file)),
+    declarations: [
+      ...own.map(({ fields }) => ({ ...offered[0]?.fields, ...fields })),
+      ...offered.map(({ fields }) => ({ ...own[0]?.fields, ...fields })),
+    ],
   });
-  const usual = [skillFolders.has(folder) ? "." : "skills", ...own.flatMap(({ skills }) => skills)];
-  const offered = entries.filter(({ fromMarketplace }) => fromMarketplace);
-  if (offered.every(({ skills }) => skills.length === 0)) return [plugin((own[0] ?? offered[0])?.name, usual)];
-  return [...groupBy(offered, ({ name }) => name)].map(([name, same]) =>
-    plugin(
-      name,
-      same.flatMap(({ skills }) => (skills.length > 0 ? skills : usual)),
-    ),
+  const byName = groupBy(offers, ({ fields }) => fields.name);
+  const isDealtOut = byName.size > 1 && offers.some((offer) => shelvesIn(offer).length > 0);
+  if (isDealtOut) return [...byName].map(([name, same]) => plugin(name, same));
+  return [plugin(own[0]?.fields.name ?? offers[0]?.fields.name, offers)];
+}
+
+/** The files and folders in which agents look for one kind of component. */
+export const pathsFor = ({ folder, declarations }: Plugin, { field, usual, replacesUsual }: PluginField): string[] =>
+  inside(
+    folder,
+    declarations.flatMap((fields) => {
+      const named = pathsIn(fields[field]);
+      return replacesUsual && (named.length > 0 || Array.isArray(fields[field])) ? named : [...usual, ...named];
+    }),
   );
+
+/** What is installed beside its skills. A plugin at the root shares its folder with all else that the repository holds. */
+export function partsOf({ folder, declarations }: Plugin): string[] {
+  if (folder !== ".") return [folder];
+  const named = declarations.flatMap((fields) => PATH_KEYS.flatMap((key) => pathsIn(fields[key])));
+  return inside(folder, [...USUAL_PARTS, ...named]).filter((part) => part !== ".");
 }

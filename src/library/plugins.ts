@@ -1,83 +1,109 @@
+// Which components an agent gets together. Each plugin is installed by itself, and the skills of no plugin as one set.
 import { groupBy, sortBy, unique } from "../lists.ts";
-import type { SkillChange } from "./changes.ts";
-import { formerPlugins, installationOf, withInstallation } from "./installation.ts";
-import { assembleLibrary, idOf, type Library } from "./library.ts";
-import type { Skill } from "./skill.ts";
+import type { ComponentChange } from "./changes.ts";
+import { type Component, qualifiedNames } from "./component.ts";
+import { kindOf } from "./kinds/index.ts";
+import { assembleLibrary, type Library, withOnly } from "./library.ts";
 
-const pluginNames = (skill: Skill): string[] => skill.plugins.map(({ name }) => name);
+const pluginNames = ({ plugins }: Component): string[] => plugins.map(({ name }) => name);
 
-/** Skills that belong to no plugin are listed together. */
-const comesWith = (skill: Skill, plugins: readonly string[]): boolean =>
-  plugins.length === 0 ? skill.plugins.length === 0 : skill.plugins.some(({ name }) => plugins.includes(name));
-
-export const shareListing = (a: Skill, b: Skill): boolean => comesWith(a, pluginNames(b));
-
-const installers = new WeakMap<Library, (skill?: string) => Library>();
-
-/**
- * What the agent gets for a task about `skill`: the skills of that skill's plugins, one of each name, and their files
- * alone. A task that names no known skill gets every plugin.
- */
-export function installedFor(library: Library, skill?: string): Library {
-  const installer = installers.get(library) ?? installerOf(library);
-  installers.set(library, installer);
-  return installer(skill);
+/** What a task's agent starts with. */
+interface Setup {
+  /** Absent: every plugin. Empty: the skills of no plugin. */
+  plugins?: readonly string[];
+  /** Whether it works in this repository, and so has its instruction files, commands and settings. */
+  inProject: boolean;
 }
 
-function installerOf(library: Library): (skill?: string) => Library {
-  const installation = installationOf(library.files);
-  const ranked = byPrecedence(library.skills, installation.preferred);
-  const byName = groupBy(ranked, ({ name }): string | undefined => name);
-  const listings = new Map<string | undefined, Library>();
+function comesWith(component: Component, { plugins, inProject }: Setup): boolean {
+  if (component.inProject && component.kind !== "skill" && inProject) return true;
+  if (component.plugins.length > 0) return !plugins || pluginNames(component).some((name) => plugins.includes(name));
+  return component.kind === "skill" && !plugins?.length;
+}
+
+const setupFor = (component: Component): Setup => ({ plugins: pluginNames(component), inProject: component.inProject });
+
+/** Whether an agent that is set up for `b` has `a` too. */
+export const shareListing = (a: Component, b: Component): boolean => comesWith(a, setupFor(b));
+
+const installers = new WeakMap<Library, (name?: string) => Library>();
+
+/**
+ * What the agent gets for a task about the skill, command or subagent `name`: the components that are installed with it,
+ * one of each name, and their files alone. A task that names none of them gets every plugin.
+ */
+export function installedFor(library: Library, name?: string): Library {
+  const installer = installers.get(library) ?? installerOf(library);
+  installers.set(library, installer);
+  return installer(name);
+}
+
+function installerOf(library: Library): (name?: string) => Library {
+  const { preferred = [], former } = library.installation;
+  const ranked = byPrecedence(library.components, preferred);
+  const subjects = new Map<string | undefined, Component>();
+  for (const component of sortBy(ranked, ({ kind }) => Number(kind !== "skill"))) {
+    if (!kindOf(component).onDemand) continue;
+    for (const name of [component.name, ...qualifiedNames(component)]) {
+      if (!subjects.has(name)) subjects.set(name, component);
+    }
+  }
+  // Where skills are published too, the instruction files are for their authors.
+  const inProject = library.skills.every((skill) => skill.inProject);
+  const listings = new Map<string, Library>();
   return (name) => {
-    const [subject] = byName.get(name) ?? [];
-    const plugins = subject ? pluginNames(subject) : formerPlugins(installation, name ?? "");
-    const key = JSON.stringify(plugins);
+    const subject = subjects.get(name);
+    const setup = subject ? setupFor(subject) : { plugins: former?.get(name ?? ""), inProject };
+    const key = JSON.stringify(setup);
     const listing =
-      listings.get(key) ?? onlyThese(library, plugins ? ranked.filter((skill) => comesWith(skill, plugins)) : ranked);
+      listings.get(key) ??
+      onlyThese(
+        library,
+        ranked.filter((component) => comesWith(component, setup)),
+      );
     listings.set(key, listing);
     return listing;
   };
 }
 
 /** A copy in an agent's own dot folder comes after its source, and a deep one after a shallow one. */
-function byPrecedence(skills: readonly Skill[], preferred: readonly string[]): Skill[] {
-  const byDepth = sortBy(skills, ({ path }) => path.split("/").length);
+function byPrecedence(components: readonly Component[], preferred: readonly string[]): Component[] {
+  const byDepth = sortBy(components, ({ path }) => path.split("/").length);
   const usual = sortBy(byDepth, ({ path }) => Number(/(^|\/)\./.test(path)));
   return sortBy(usual, ({ path }) => (preferred.includes(path) ? preferred.indexOf(path) : preferred.length));
 }
 
-function onlyThese(library: Library, ranked: readonly Skill[]): Library {
-  const firsts = new Set([...groupBy(ranked, ({ name }) => name).values()].map(([first]) => first));
-  const skills = library.skills.filter((skill) => firsts.has(skill));
-  const paths = new Set(skills.flatMap(({ path, resources }) => [path, ...resources]));
-  if (paths.size === library.files.size) return library;
-  return {
-    id: idOf({ skills }),
-    skills,
-    invalid: [],
-    files: new Map([...library.files].filter(([path]) => paths.has(path))),
-  };
+const fullName = ({ kind, name }: Component): string => `${kind} ${name}`;
+
+function onlyThese(library: Library, ranked: readonly Component[]): Library {
+  const firsts = new Set([...groupBy(ranked, fullName).values()].map(([first]) => first));
+  const part = withOnly(
+    library,
+    library.components.filter((component) => firsts.has(component)),
+  );
+  return part.id === library.id && part.files.size === library.files.size ? library : part;
 }
 
 /**
  * Makes the two sides' listings answer to each other. A task keeps its plugin when head renames or deletes its skill.
- * Of skills that share a name, the changed one is listed, so that no change hides behind a copy.
+ * Of components that share a name, the changed one is listed, so that no change hides behind a copy.
  */
-export function alignListings(base: Library, head: Library, changes: readonly SkillChange[]): [Library, Library] {
-  const onHead = new Set(head.skills.map(({ name }) => name));
-  const former = changes.flatMap(({ base: before, head: after }) =>
-    before && !onHead.has(before.name) ? [{ skill: before.name, plugins: pluginNames(after ?? before) }] : [],
+export function alignListings(base: Library, head: Library, changes: readonly ComponentChange[]): [Library, Library] {
+  const onHead = new Set(head.components.map(({ name }) => name));
+  const former = changes.flatMap(({ base: before, head: after }): [string, string[]][] =>
+    before && kindOf(before).onDemand && !onHead.has(before.name) ? [[before.name, pluginNames(after ?? before)]] : [],
   );
-  const hasPlugins = [base, head].some(({ skills }) => skills.some(({ plugins }) => plugins.length > 0));
+  const hasPlugins = base.plugins.length + head.plugins.length > 0;
   const editsFirst = sortBy(changes, (change) => Number(!change.base || !change.head));
   const aligned = (library: Library, side: "base" | "head"): Library => {
-    const namesakes = groupBy(library.skills, ({ name }) => name);
+    const namesakes = groupBy(library.components, fullName);
     const changed = editsFirst.flatMap((change) => change[side] ?? []);
-    const preferred = unique(changed.filter(({ name }) => namesakes.get(name)?.length !== 1).map(({ path }) => path));
+    const preferred = unique(
+      changed.filter((one) => namesakes.get(fullName(one))?.length !== 1).map(({ path }) => path),
+    );
     const gone = side === "head" && hasPlugins ? former : [];
     if (preferred.length + gone.length === 0) return library;
-    return assembleLibrary(withInstallation(library.files, { preferred, former: gone }));
+    return assembleLibrary(library.files, { ...library.installation, preferred, former: new Map(gone) });
   };
   return [aligned(base, "base"), aligned(head, "head")];
 }
@@ -86,5 +112,5 @@ export function alignListings(base: Library, head: Library, changes: readonly Sk
 export function installedForAll(library: Library, names: readonly string[]): Library {
   const listings = unique(names.map((name) => installedFor(library, name)));
   if (listings.length <= 1) return listings[0] ?? installedFor(library);
-  return onlyThese(library, unique(listings.flatMap(({ skills }) => skills)));
+  return onlyThese(library, unique(listings.flatMap(({ components }) => components)));
 }

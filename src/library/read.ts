@@ -3,12 +3,12 @@ import { type Files, type StoredFile, textOf } from "../files.ts";
 import type { Revision } from "../git/revision.ts";
 import { sortBy, unique } from "../lists.ts";
 import { enclosingFolder, isWithin } from "../paths.ts";
-import { withInstallation } from "./installation.ts";
-import { isInEvals, isPaperwork, skillFilesUnder, skillFoldersOf } from "./layout.ts";
-import { assembleLibrary, type Library } from "./library.ts";
+import type { Place } from "./component.ts";
+import { isInEvals, isPaperwork, projectOf, skillFilesUnder, skillFoldersOf } from "./layout.ts";
+import { assembleLibrary, type Installation, type Library, placesOf } from "./library.ts";
 import { refuseTooLarge, refuseTooMany } from "./limits.ts";
-import { type Manifests, readManifests } from "./manifests.ts";
-import { type Homes, targetsOf } from "./references.ts";
+import { homeOf, manifestsAmong, type Plugin, partsOf, pluginsOf } from "./manifests.ts";
+import { targetFinder } from "./references.ts";
 import { isSkillFile, skillFileIn } from "./skill-file.ts";
 import { openTree, type Tree } from "./tree.ts";
 
@@ -25,7 +25,7 @@ export interface LibrarySource {
 export interface Omission {
   path: string;
   /** A `sample` is a template or a fixture, which is left out with no note. */
-  kind: "link" | "submodule" | "manifest" | "answers" | "spelling" | "sample";
+  kind: "link" | "submodule" | "answers" | "spelling" | "sample";
   reason: string;
 }
 
@@ -44,13 +44,20 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
   const { roots = ["."], withheld } = source;
   const tree = await openTree(revision);
   const holdsAnswers = (path: string): boolean => withheld.has(path) || isInEvals(path, roots);
-  const { folders, samples, misspelt } = findSkills(tree, roots, (path) => isInEvals(path, roots));
-  const manifests = await readManifests(revision, folders);
-  const { files, omissions } = await gather({ revision, source, tree, folders, manifests, holdsAnswers });
+  const { folders, samples, misspelt, links } = findSkills(tree, roots, (path) => isInEvals(path, roots));
+  const { manifests, plugins } = await findPlugins(revision, roots, folders);
+  // A published library may link its skills into an agent's folder, for its authors to try them.
+  const isPublished = (folder: string): boolean =>
+    plugins.some(({ shelves }) => shelves.some((shelf) => isWithin(folder, shelf))) ||
+    (isWithin(folder, "skills") && roots.some((root) => isWithin(folder, root)));
+  const installation: Installation = { linked: new Map([...links].filter(([folder]) => !isPublished(folder))) };
+  const paths = candidatePaths(revision, tree, plugins);
+  const places = placesOf({ paths, skillFolders: folders, manifests, plugins, installation });
+  const { files, omissions } = await gather({ revision, source, tree, folders, plugins, places, holdsAnswers });
 
-  const places = [...roots, ...folders, ...manifests.plugins.flatMap(({ parts }) => parts)];
+  const homes = [...roots, ...folders, ...plugins.flatMap(partsOf)];
   const concernsLibrary = (path: string): boolean =>
-    places.some((place) => (place === "." ? folders.has(".") : isWithin(path, place))) ||
+    homes.some((place) => (place === "." ? folders.has(".") : isWithin(path, place))) ||
     (roots.includes(".") && /(^|\/)(skills(\/[^/]+)?|SKILL\.md)$/.test(path));
   const unreachable = [
     ...[...tree.badLinks].map(([path, reason]): Omission => ({ path, kind: "link", reason })),
@@ -62,14 +69,13 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
     [
       ...omissions,
       ...unreachable.filter(({ path }) => concernsLibrary(path)),
-      ...manifests.unreadable.map((path): Omission => ({ path, kind: "manifest", reason: "it is not a JSON object" })),
       ...misspelt.map((path): Omission => ({ path, kind: "spelling", reason: "agents look for SKILL.md, spelt so" })),
       ...samples.map((path): Omission => ({ path, kind: "sample", reason: "it looks like a template or a fixture" })),
     ],
     ({ path }) => path,
   );
   return {
-    library: assembleLibrary(withInstallation(files, { plugins: manifests.plugins })),
+    library: assembleLibrary(files, installation),
     omissions: all,
     tree,
     notes: all.filter(({ kind }) => kind !== "sample").map(leftOutNote),
@@ -83,7 +89,7 @@ function findSkills(
   tree: Tree,
   roots: readonly string[],
   isHidden: (path: string) => boolean,
-): { folders: Set<string>; samples: string[]; misspelt: string[] } {
+): { folders: Set<string>; samples: string[]; misspelt: string[]; links: Map<string, string> } {
   const realFile = (seen: string): string => skillFileIn(tree.locate(posix.dirname(seen)) as string);
   const seen = roots.map((root) => ({ root, paths: [...tree.filesAt(root).keys()].filter(isSpeltAnyhow) }));
   const found = new Set(seen.flatMap(({ root, paths }) => skillFilesUnder(root, paths)).map(realFile));
@@ -93,11 +99,41 @@ function findSkills(
   const others = unique(candidates.filter(isSkillFile).map(realFile));
   const isShelved = (folder: string): boolean =>
     /(^|\/)skills\/[^/]+$/.test(folder) || roots.some((root) => root !== "." && root === posix.dirname(folder));
+  const searched = candidates.filter((path) => isSkillFile(path) && projectOf(path) !== undefined);
+  const links = searched.map((path) => [posix.dirname(realFile(path)), posix.dirname(path)] as const);
   return {
     folders,
+    links: new Map(links.filter(([real]) => folders.has(real) && projectOf(real) === undefined)),
     samples: others.filter((path) => !folders.has(posix.dirname(path)) && !isSecondName(path)),
     misspelt: candidates.filter((path) => !tree.locate(realFile(path)) && isShelved(posix.dirname(path))),
   };
+}
+
+/** Those in the config's folders, and those that hold one of its skills. */
+async function findPlugins(
+  revision: Revision,
+  roots: readonly string[],
+  skillFolders: ReadonlySet<string>,
+): Promise<{ manifests: string[]; plugins: Plugin[] }> {
+  const isWanted = (folder: string): boolean =>
+    roots.some((root) => isWithin(folder, root) || (isWithin(root, folder) && projectOf(`${root}/`) === undefined));
+  const manifests = manifestsAmong(revision.entries.keys(), skillFolders).filter(
+    (path) => revision.entries.get(path)?.kind !== "link" && isWanted(homeOf(path)) && !isInEvals(path, roots),
+  );
+  const plugins = pluginsOf(manifests, await revision.read(manifests), skillFolders);
+  return { manifests, plugins: plugins.filter(({ folder }) => isWanted(folder)) };
+}
+
+/** All files, and those behind the links that could lead to a component. */
+function candidatePaths({ entries }: Revision, tree: Tree, plugins: readonly Plugin[]): Set<string> {
+  const parts = plugins.flatMap(partsOf);
+  const mayCount = (link: string): boolean => /(^|\/)\.|\.md$/.test(link) || parts.some((part) => isWithin(link, part));
+  const paths = new Set<string>();
+  for (const [path, { kind }] of entries) {
+    if (kind !== "link") paths.add(path);
+    else if (mayCount(path)) for (const seen of tree.filesAt(path).keys()) paths.add(seen);
+  }
+  return paths;
 }
 
 interface Search {
@@ -105,14 +141,17 @@ interface Search {
   source: LibrarySource;
   tree: Tree;
   folders: ReadonlySet<string>;
-  manifests: Manifests;
+  plugins: readonly Plugin[];
+  places: readonly Place[];
   holdsAnswers(path: string): boolean;
 }
 
-/** Reads the skills' and plugins' own files, then what those refer to, until nothing new is named. */
+/** Reads the components' and plugins' own files, then what those name, until nothing new is named. */
 async function gather(search: Search): Promise<{ files: Files; omissions: Omission[] }> {
-  const { revision, source, tree, folders, manifests, holdsAnswers } = search;
-  const homes: Homes = { skills: folders, plugins: new Set(manifests.plugins.map(({ folder }) => folder)) };
+  const { revision, source, tree, folders, plugins, places, holdsAnswers } = search;
+  const { entries } = revision;
+  const has = (path: string): boolean => entries.has(tree.locate(path) as string);
+  const targetsOf = targetFinder({ places, plugins, paths: entries.keys(), has });
   const files = new Map<string, StoredFile>();
   const omissions: Omission[] = [];
   const met = new Set<string>();
@@ -136,13 +175,12 @@ async function gather(search: Search): Promise<{ files: Files; omissions: Omissi
     const read = await revision.read(admitted.map(([, real]) => real));
     const named = new Map<string, boolean>();
     for (const [path, real] of admitted) {
-      const file = manifests.reduced.has(real) ? manifests.reduced.get(real) : read.get(real);
+      const file = read.get(real);
       const original = file && source.originalOf?.(file);
       if (original) withhold(path, `it holds a copy of ${original}, which no agent may see`);
       if (!file || original) continue;
       files.set(path, file);
-      for (const target of targetsOf(path, file, homes))
-        named.set(target.path, target.orFolder || !!named.get(target.path));
+      for (const target of targetsOf(path, file)) named.set(target.path, target.orFolder || !!named.get(target.path));
     }
     refuseTooLarge(files);
     wanted = [...named].flatMap(([target, orFolder]) =>
@@ -159,18 +197,19 @@ function isStray(path: string, folders: ReadonlySet<string>): boolean {
   return skillFoldersOf([path, skillFileIn(enclosingFolder(folder, folders) ?? folder)]).has(folder);
 }
 
-async function ownFiles({ revision, tree, folders, manifests }: Search): Promise<[string, string][]> {
+async function ownFiles({ revision, tree, folders, plugins, places }: Search): Promise<[string, string][]> {
   const rootFile = folders.has(".") ? [...(await revision.read([tree.locate("SKILL.md") as string])).values()] : [];
   const rootText = rootFile.map(textOf).join("");
   const ofSkills = [...folders].flatMap((folder) =>
     [...tree.filesAt(folder)].filter(([path]) => folder !== "." || !isPaperwork(path, ".") || rootText.includes(path)),
   );
-  const ofPlugins = manifests.plugins.flatMap(({ folder, parts }) => {
-    const all = parts.flatMap((part) => [...tree.filesAt(part)]);
+  const ofPlugins = plugins.flatMap((plugin) => {
+    const { folder } = plugin;
+    const all = partsOf(plugin).flatMap((part) => [...tree.filesAt(part)]);
     if (folder === ".") return all;
     // Skills that the config leaves out stay out, with their files.
     const anySkills = skillFoldersOf(all.map(([path]) => path));
     return all.filter(([path]) => !isPaperwork(path, folder) && enclosingFolder(path, anySkills) === undefined);
   });
-  return [...ofSkills, ...ofPlugins];
+  return [...ofSkills, ...ofPlugins, ...places.flatMap(({ path }) => [...tree.filesAt(path)])];
 }

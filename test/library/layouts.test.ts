@@ -198,7 +198,7 @@ describe("plugins", () => {
     }
     expect(pathsOf(installedFor(head, "a"))).toContain("plugins/one/agents/critic.md");
     expect(pathsOf(installedFor(head, "c"))).toEqual(["plugins/two/plugin.json", "plugins/two/skills/c/SKILL.md"]);
-    expect(pathsOf(installedFor(descriptionsOnly(head), "c"))).toEqual(["plugins/two/skills/c/SKILL.md"]);
+    expect(pathsOf(installedFor(descriptionsOnly(head), "c"))).toEqual(pathsOf(installedFor(head, "c")));
   });
 
   test("a release is no change, and a subagent's edit changes its own plugin alone", async () => {
@@ -210,7 +210,7 @@ describe("plugins", () => {
     expect((await prepare(repo)).changes).toEqual([]);
     repo.write({ "plugins/one/agents/critic.md": "Approve." });
     const { base, head, changes } = await prepare(repo);
-    expect(summary(changes)).toEqual(["edited a", "edited b"]);
+    expect(summary(changes)).toEqual(["edited critic"]);
     expect(["a", "c"].map((name) => installedFor(head, name).id === installedFor(base, name).id)).toEqual([
       false,
       true,
@@ -245,7 +245,7 @@ describe("plugins", () => {
     repo.write(marketplace(["a"], ["b", "c"]));
     const { base, head, changes } = await prepare(repo);
     expect([base, head].map((library) => namesOf(installedFor(library, "c")))).toEqual([["c"], ["b", "c"]]);
-    expect(summary(changes)).toEqual(["edited b"]);
+    expect(summary(changes)).toEqual(["edited .claude-plugin/marketplace.json", "edited b"]);
   });
 
   test("a plugin at the root brings its parts and what they run, and not the whole repository", async () => {
@@ -256,7 +256,12 @@ describe("plugins", () => {
       "bin/start.sh": "true",
       "site/index.html": "",
     });
-    expect(library.skills[0].resources).toEqual(["bin/start.sh", "hooks/hooks.json"]);
+    expect(library.components.map(({ kind, path, resources }) => [kind, path, ...resources])).toEqual([
+      ["manifest", ".claude-plugin/plugin.json"],
+      ["hook file", "hooks/hooks.json", "bin/start.sh"],
+      ["skill", "skills/a/SKILL.md"],
+    ]);
+    expect(pathsOf(library)).not.toContain("site/index.html");
   });
 });
 

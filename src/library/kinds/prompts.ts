@@ -1,0 +1,45 @@
+// Markdown files that an agent lists by name and description, and loads on demand.
+import { posix } from "node:path";
+import type { Kind } from "../component.ts";
+import { isClaudeCodes } from "../layout.ts";
+import { parsePrompt, parseSkillFile, skillNameAt, withFirstLine } from "../skill.ts";
+
+const MARKDOWN = /(?<!(^|\/)readme)\.md$/i;
+
+const stemOf = (path: string): string => posix.basename(path).replace(/(\.prompt|\.agent)?\.md$/i, "");
+
+/** Skills are found wherever they lie, so this kind names no folders. */
+export const skill: Kind<"skill"> = {
+  name: "skill",
+  onDemand: true,
+  parse(file, { path, plugins }) {
+    const text = parseSkillFile(path, file);
+    const manifests = plugins.flatMap((plugin) => [...plugin.manifests, ...plugin.marketplaces]);
+    if (!("reason" in text) || ![path, ...manifests].some(isClaudeCodes)) return text;
+    // Claude Code alone lists a skill that has no description.
+    const lenient = parsePrompt(file, skillNameAt(path));
+    return "reason" in lenient || lenient.body === "" ? text : withFirstLine(lenient);
+  },
+};
+
+export const command: Kind<"command"> = {
+  name: "command",
+  inProject: /^(\.(claude|cursor|opencode)\/commands?\/.*(?<!\/readme)|\.github\/prompts\/.*\.prompt)\.md$/i,
+  inPlugin: [{ field: "commands", usual: ["commands"], replacesUsual: true, files: MARKDOWN }],
+  onDemand: true,
+  parse(file, { path }) {
+    const text = parsePrompt(file, stemOf(path));
+    if ("reason" in text) return text;
+    // A command is started by its file's name, whatever its front matter says.
+    const fields = text.named ? { ...text.fields, name: text.name } : text.fields;
+    return withFirstLine({ ...text, name: stemOf(path), named: false, fields });
+  },
+};
+
+export const subagent: Kind<"subagent"> = {
+  name: "subagent",
+  inProject: /^\.(claude|cursor|github|opencode)\/agents?\/.*(?<!\/readme)\.md$/i,
+  inPlugin: [{ field: "agents", usual: ["agents"], replacesUsual: true, files: MARKDOWN }],
+  onDemand: true,
+  parse: (file, { path }) => parsePrompt(file, stemOf(path)),
+};
