@@ -19,7 +19,9 @@ export async function compare(comparison: Comparison, options: CompareOptions): 
   if (runs.length === 1) return run(comparison, options);
   const reports: LabelledReport[] = [];
   for (const { label, comparison } of runs) {
-    reports.push({ label, report: await run(comparison, { ...options, onVerdict: undefined }) });
+    const isLast = reports.length === runs.length - 1;
+    const onVerdict = (report: Report): void => options.onVerdict?.(joinReports([...reports, { label, report }]));
+    reports.push({ label, report: await run(comparison, { ...options, onVerdict: isLast ? onVerdict : undefined }) });
   }
   return joinReports(reports);
 }

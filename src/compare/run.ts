@@ -35,7 +35,8 @@ export function run(asked: Comparison, options: CompareOptions): Promise<Report>
       spent: { gate: runner.budget.spent },
       replay: options.replayOnly,
     };
-    if (decision.verdict === "block") options.onVerdict?.(assembleReport(results));
+    if (decision.verdict === "block" || trials.measurement.findings.some(({ confirmed }) => confirmed.length > 0))
+      options.onVerdict?.(assembleReport(results));
     const budget = runner.budget.forDiagnosis(comparison.config.budget.diagnosis);
     const diagnosis = await findCauses(runner, comparison, trials, budget);
     return assembleReport({ ...results, diagnosis, spent: { gate: runner.budget.spent, diagnosis: budget.spent } });

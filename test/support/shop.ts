@@ -60,7 +60,14 @@ export const TASKS = `- id: tea
 `;
 
 export const config = (...lines) =>
-  ["model: openai-compatible/scripted", "skills: skills", "tasks: evals/tasks.yml", ...lines, ""].join("\n");
+  [
+    "model: openai-compatible/scripted",
+    "skills: skills",
+    "tasks: evals/tasks.yml",
+    ...lines,
+    "draftTasks: false",
+    "",
+  ].join("\n");
 
 export const shopFiles = (changes = {}) => ({
   "regression-tax.yml": config(),
