@@ -1,5 +1,5 @@
-import { Unmeasured } from "../errors.ts";
-import { sum } from "../lists.ts";
+import { InputError, Unmeasured } from "../errors.ts";
+import { sum, unique } from "../lists.ts";
 import { figure } from "../words.ts";
 import type { Usage } from "./model.ts";
 
@@ -9,6 +9,8 @@ export interface Price {
   output: number;
   cachedInput?: number;
   cacheWrite?: number;
+  /** What a call costs instead when its input is longer than `after` tokens. */
+  long?: Price & { after: number };
 }
 
 export interface Caps {
@@ -19,36 +21,79 @@ export interface Caps {
 export interface Spending {
   paidCalls: number;
   replayedCalls: number;
+  /** As `tokensFor` counts them. */
   tokens: number;
   dollars: number;
 }
 
-export function totalSpending(parts: readonly (Partial<Spending> | undefined)[]): Spending {
+export interface Spent extends Spending {
+  /** Models that were paid for and have no known price, so that `dollars` leaves them out. */
+  unpriced?: string[];
+}
+
+export function totalSpending(parts: readonly (Partial<Spent> | undefined)[]): Spent {
   const total = (key: keyof Spending): number => sum(parts.map((part) => part?.[key] ?? 0));
+  const unpriced = unique(parts.flatMap((part) => part?.unpriced ?? [])).sort();
   return {
     paidCalls: total("paidCalls"),
     replayedCalls: total("replayedCalls"),
     tokens: total("tokens"),
     dollars: total("dollars"),
+    ...(unpriced.length > 0 && { unpriced }),
   };
 }
 
-export function dollarsFor(usage: Usage, price: Price = { input: 0, output: 0 }): number {
-  const { input, output, cachedInput = input, cacheWrite = input } = price;
-  const plainInput = usage.input - usage.cachedInput - usage.cacheWrite;
-  const millionths = plainInput * input + usage.cachedInput * cachedInput + usage.cacheWrite * cacheWrite;
-  return (millionths + usage.output * output) / 1e6;
+/** `share` of what `spent` leaves of the caps. Their other settings stay. */
+export function partOf<Whole extends Caps>(caps: Whole, share: number, spent: Partial<Amount> = {}): Whole {
+  const part = (cap: number, unit: Unit): number => Math.max(0, cap - (spent[unit] ?? 0)) * share;
+  return {
+    ...caps,
+    tokens: Math.floor(part(caps.tokens, "tokens")),
+    dollars: caps.dollars === undefined ? undefined : part(caps.dollars, "dollars"),
+  };
 }
 
-/** With no price, money is left out of a report, where 0 would read as free. */
-export const priced = (spent: Spending, price?: Price): Omit<Spending, "dollars"> & { dollars?: number } => ({
+/** What the large providers charge for a read from their cache and for a write to it, against plain input. */
+const USUAL_CACHE_RATES = { read: 0.1, write: 1.25 };
+
+/** The tokens that count against the budget: those read from a cache or written to it count in proportion to their price. */
+export function tokensFor(usage: Usage, price?: Price): number {
+  return Math.round(weighedInput(usage, price) + usage.output);
+}
+
+export function dollarsFor(usage: Usage, price: Price = { input: 0, output: 0 }): number {
+  return (weighedInput(usage, price) * price.input + usage.output * price.output) / 1e6;
+}
+
+function weighedInput({ input, cachedInput, cacheWrite }: Usage, price?: Price): number {
+  const rate = (special: number | undefined, usual: number): number =>
+    price?.input && special !== undefined ? special / price.input : usual;
+  const read = cachedInput * rate(price?.cachedInput, USUAL_CACHE_RATES.read);
+  const written = cacheWrite * rate(price?.cacheWrite, USUAL_CACHE_RATES.write);
+  return Math.max(0, input - cachedInput - cacheWrite) + read + written;
+}
+
+function costOfCall(usage: Usage, listed?: Price): Amount {
+  const price = listed?.long && usage.input > listed.long.after ? listed.long : listed;
+  return { tokens: tokensFor(usage, price), dollars: dollarsFor(usage, price) };
+}
+
+/** Where a price is unknown, money is left out of a report, since a part of the bill would read as the whole. */
+export const priced = (spent: Spent, _price?: Price): Omit<Spent, "dollars"> & { dollars?: number } => ({
   ...spent,
-  dollars: price && spent.dollars,
+  dollars: spent.unpriced ? undefined : spent.dollars,
 });
 
 /** Some local servers report no usage, and a cap must hold there too. */
 export const billedUsage = ({ usage }: { usage: Usage }, expected: Usage): Usage =>
   usage.input > 0 ? usage : expected;
+
+/** A call that is about to be made. */
+interface Purchase {
+  model: string;
+  price?: Price;
+  expected: Usage;
+}
 
 export const UNITS = ["tokens", "dollars"] as const;
 export type Unit = (typeof UNITS)[number];
@@ -59,7 +104,7 @@ export const inWords = (amount: number, unit: Unit): string =>
 
 /** Counts what one part of a run spends, and stops it at its caps. */
 export class Budget {
-  readonly spent: Spending = { paidCalls: 0, replayedCalls: 0, tokens: 0, dollars: 0 };
+  readonly spent: Spent = { paidCalls: 0, replayedCalls: 0, tokens: 0, dollars: 0 };
   readonly #caps: Caps;
   readonly #setting?: string;
   readonly #held = { tokens: 0, dollars: 0 };
@@ -72,19 +117,21 @@ export class Budget {
   }
 
   /** Holds `expected` while the call runs, so that many calls at once cannot pass a cap together. */
-  async pay<T extends { usage: Usage }>(expected: Usage, price: Price | undefined, call: () => Promise<T>): Promise<T> {
-    const tokens = expected.input + expected.output;
-    const dollars = dollarsFor(expected, price);
+  async pay<T extends { usage: Usage }>({ model, price, expected }: Purchase, call: () => Promise<T>): Promise<T> {
+    if (!price && this.#caps.dollars !== undefined) {
+      throw new InputError(
+        `budget.dollars needs a price for ${model}, and none is known. Add prices: { ${model}: { input: 3, output: 15 } } to the config, with your dollars per million tokens.`,
+      );
+    }
+    const { tokens, dollars } = costOfCall(expected, price);
     this.#stopped ??= this.#refusal({ tokens: this.#held.tokens + tokens, dollars: this.#held.dollars + dollars });
     if (this.#stopped) throw this.#stopped;
     this.#held.tokens += tokens;
     this.#held.dollars += dollars;
     try {
       const reply = await call();
-      const usage = billedUsage(reply, expected);
-      this.spent.paidCalls++;
-      this.spent.tokens += usage.input + usage.output;
-      this.spent.dollars += dollarsFor(usage, price);
+      const cost = costOfCall(billedUsage(reply, expected), price);
+      Object.assign(this.spent, totalSpending([this.spent, { ...cost, paidCalls: 1, unpriced: price ? [] : [model] }]));
       return reply;
     } finally {
       this.#held.tokens -= tokens;
@@ -112,11 +159,10 @@ export class Budget {
 
   /** Diagnosis gets `share` of these caps, or what is left of them. */
   forDiagnosis(share: number): Budget {
-    const part = (cap: number, spent: number): number => Math.max(0, Math.min(cap * share, cap - spent));
-    const { tokens, dollars } = this.#caps;
+    const [allowed, left] = [partOf(this.#caps, share), partOf(this.#caps, 1, this.spent)];
     const caps = {
-      tokens: Math.floor(part(tokens, this.spent.tokens)),
-      dollars: dollars && part(dollars, this.spent.dollars),
+      tokens: Math.min(allowed.tokens, left.tokens),
+      dollars: allowed.dollars && Math.min(allowed.dollars, left.dollars ?? 0),
     };
     return new Budget(caps, "budget.diagnosis");
   }

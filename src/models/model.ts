@@ -1,3 +1,5 @@
+import type { Effort } from "./settings.ts";
+
 export interface ToolCall {
   id: string;
   name: string;
@@ -22,7 +24,7 @@ export interface Usage {
 export interface Said {
   text: string;
   calls: ToolCall[];
-  /** The provider's own form, which must go back unchanged because it can hold reasoning. */
+  /** The provider's own form, which must go back unchanged because it can hold reasoning. A turn that we write has none. */
   native?: unknown;
 }
 
@@ -44,8 +46,20 @@ export interface Billed {
   usage: Usage;
 }
 
+/** A reply with any of these marks has no calls, since a call that was cut or refused must not be run. */
 export interface Reply extends Said, Billed {
+  /** The conversation does not fit the model's context. */
   outOfContext?: true;
+  /** The model or its provider's filter declined, and this is the reason that it gave. */
+  refused?: string;
+  /** The limit on a reply's tokens ended it, in its text or in a call. */
+  cutOff?: "text" | "call";
+}
+
+/** What the config may set for the agent's model. Each is sent only when it is set. */
+export interface Tuning {
+  temperature?: number;
+  effort?: Effort;
 }
 
 /** A model within one trial. Throws `Unmeasured` when no reply can be had. */

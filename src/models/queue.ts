@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
 import { InputError, Unmeasured } from "../errors.ts";
-import { type Fault, faultOf } from "./faults.ts";
+import { Fault, type FaultKind } from "./faults.ts";
 import type { Endpoint } from "./providers/index.ts";
 
 const MOST_ATTEMPTS = 10;
@@ -8,12 +8,9 @@ const LONGEST_BACKOFF = 8_000;
 /** How long nothing may succeed before the run stops. Rate limits renew by the minute, so they get several. */
 const PATIENCE = { outage: 40_000, rate: 300_000 };
 
-/** The request does not fit the model's context, which is a result and no fault. */
-export class OutOfContext extends Error {}
-
 /** The way to one model: retries, a concurrency that gives way to rate limits, and a stop when it is down. */
 export class ModelQueue {
-  readonly endpoint: Endpoint;
+  readonly #endpoint: Endpoint;
   readonly #name: string;
   readonly #ceiling: number;
   readonly #queue: PQueue;
@@ -24,25 +21,34 @@ export class ModelQueue {
   #narrowedAt = 0;
   #answeredAt = 0;
   /** By kind of fault, since when nothing has succeeded. */
-  #failingSince: Partial<Record<Fault["kind"], number>> = {};
+  #failingSince: Partial<Record<FaultKind, number>> = {};
 
   constructor(name: string, endpoint: Endpoint, concurrency: number) {
     this.#name = name;
-    this.endpoint = endpoint;
+    this.#endpoint = endpoint;
     this.#ceiling = concurrency;
     this.#width = concurrency;
     this.#queue = new PQueue({ concurrency });
   }
 
+  /** Throws the `Fault` itself where it is a result: a full context, or a request that moderation stopped. */
   async send<T>(attempt: (signal: AbortSignal) => Promise<T>, priority: number): Promise<T> {
     for (let failures = 0, waits = 0; ; waits++) {
-      const result = await this.#queue.add(() => this.#try(attempt), { priority });
+      const backoff = Math.min(LONGEST_BACKOFF, 250 * 2 ** waits) * (0.5 + Math.random() / 2);
+      const result = await this.#queue.add(() => this.#try(attempt, backoff), { priority });
       if ("value" in result) return result.value;
       const { kind, message, retryAfter } = result;
-      if (kind === "context") throw new OutOfContext(message);
-      if (kind === "refused") throw new Unmeasured(`${this.#name} refused the request: ${message}`, "lasting");
-      if (kind === "outage" && ++failures === MOST_ATTEMPTS) throw new Unmeasured(`${this.#name} failed: ${message}`);
-      const backoff = Math.min(LONGEST_BACKOFF, 250 * 2 ** waits) * (0.5 + Math.random() / 2);
+      if (kind === "context" || kind === "moderation") throw result;
+      if (kind === "invalid") throw new Unmeasured(`${this.#name} refused the request: ${message}`, "lasting");
+      if (kind === "oversized") {
+        const fix = "Raise that limit, or lower limits.outputTokens, which may count towards it";
+        throw new Unmeasured(
+          `One request is more than the rate limit of ${this.#name}. ${fix}. (${message})`,
+          "lasting",
+        );
+      }
+      if (kind === "rate") continue;
+      if (++failures === MOST_ATTEMPTS) throw new Unmeasured(`${this.#name} failed: ${message}`);
       await this.#pause(retryAfter ?? backoff);
     }
   }
@@ -54,7 +60,7 @@ export class ModelQueue {
     for (const end of this.#pauses) end();
   }
 
-  async #try<T>(attempt: (signal: AbortSignal) => Promise<T>): Promise<{ value: T } | Fault> {
+  async #try<T>(attempt: (signal: AbortSignal) => Promise<T>, backoff: number): Promise<{ value: T } | Fault> {
     this.#stop.signal.throwIfAborted();
     const started = Date.now();
     // A signal for each call, since the SDKs leave a listener on the one that they are given.
@@ -66,20 +72,19 @@ export class ModelQueue {
       this.#failingSince = {};
       this.#resize(this.#width + 0.25);
       return { value };
-    } catch (thrown) {
-      // The SDKs wrap what the transport throws in a bare "Connection error".
-      const { cause } = thrown as Error;
-      const error = cause instanceof InputError || cause instanceof Unmeasured ? cause : thrown;
-      if (error instanceof InputError || (error instanceof Unmeasured && error.persistence !== "passing")) throw error;
-      const fault = faultOf(error, this.endpoint.apiKey);
+    } catch (fault) {
+      if (!(fault instanceof Fault)) throw fault;
       const reason = this.#reasonToStop(fault, started);
       if (reason) this.stop(reason);
       this.#stop.signal.throwIfAborted();
+      if (fault.kind !== "rate") return fault;
       // Calls that started before the last narrowing say nothing about the present width.
-      if (fault.kind === "rate" && started > this.#narrowedAt) {
+      if (started > this.#narrowedAt) {
         this.#narrowedAt = Date.now();
         this.#resize(this.#width * 0.6);
       }
+      // It waits in its place, since the next call in line would meet the same limit.
+      await this.#pause(Math.max(fault.retryAfter ?? 0, backoff));
       return fault;
     } finally {
       this.#inFlight.delete(call);
@@ -87,12 +92,15 @@ export class ModelQueue {
   }
 
   #reasonToStop({ kind, message, retryAfter = 0 }: Fault, started: number): Error | undefined {
-    const { keyVariable, urlVariable } = this.endpoint.provider;
-    if (kind === "key") return new InputError(`${this.#name} refused ${keyVariable}. Check that key. (${message})`);
-    if (kind === "model")
-      return new InputError(`${this.#name} was not found. Check its name and ${urlVariable}. (${message})`);
-    if (kind === "output")
-      return new InputError(`${this.#name} allows no reply this long. Lower limits.outputTokens. (${message})`);
+    const { variable, urlVariable } = this.#endpoint;
+    const mistakes: Partial<Record<FaultKind, string>> = {
+      key: `refused ${variable}. Check it, and that it may use this model.`,
+      workspace: "needs to know which workspace the key is used in. Set ANTHROPIC_WORKSPACE_ID to its id.",
+      model: `was not found. Check its name and ${urlVariable}.`,
+      output: "allows no reply this long. Lower limits.outputTokens.",
+      effort: 'does not take this reasoning effort. Change or remove "effort" in the config.',
+    };
+    if (mistakes[kind]) return new InputError(`${this.#name} ${mistakes[kind]} (${message})`);
     if (kind === "quota") return new Unmeasured(`The quota for ${this.#name} is spent: ${message}`, "halted");
     if (kind !== "outage" && kind !== "rate") return undefined;
     const since = this.#failingSince[kind];

@@ -11,10 +11,12 @@ import {
   readSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "../errors.ts";
+import { groupBy, sortBy } from "../lists.ts";
 
 const FORMAT = "regression-tax-tape";
 const HEADER = `${JSON.stringify({ format: FORMAT, version: 1 })}\n`;
@@ -36,16 +38,19 @@ export function copyTape(from: string, to: string, except: readonly string[] = [
   }
 }
 
-/**
- * Every whole line of every file. What follows a file's last line end was cut off by a kill, and is left out. Lines stay
- * bytes, since a run uses few of them and as strings they can take twice the room.
- */
-export function* readTapeLines(folder: string): Generator<Buffer> {
+/** Lines stay bytes, since a run uses few of them and as strings they can take twice the room. */
+export interface TapeLine {
+  file: string;
+  bytes: Buffer;
+}
+
+/** Every whole line of every file. What follows a file's last line end was cut off by a kill, and is left out. */
+export function* readTapeLines(folder: string): Generator<TapeLine> {
   for (const file of tapeFiles(folder)) {
     const bytes = readTapeFile(file);
     let start = bytes.indexOf(LINE_END) + 1;
     for (let end = bytes.indexOf(LINE_END, start); end >= 0; end = bytes.indexOf(LINE_END, start)) {
-      yield bytes.subarray(start, end);
+      yield { file, bytes: bytes.subarray(start, end) };
       start = end + 1;
     }
   }
@@ -81,31 +86,62 @@ function checkHeader(file: string): void {
   throw new InputError(`${file} is not a regression-tax tape. Move it out of that folder.`);
 }
 
-/** Deletes whole files, those last written before `oldest` and then the oldest, until the tape fits. */
-export function pruneTape(folder: string, oldest: number, mostBytes = MOST_BYTES): void {
-  let bytes = 0;
-  for (const file of tapeFiles(folder).reverse()) {
+/**
+ * Deletes whole files: those last used before `oldest`, and then the longest unused until the rest fit. A file's time of
+ * change is that of its last use. The lines in `used` are kept whatever their size, in a new file if need be.
+ */
+export function pruneTape(folder: string, used: Iterable<TapeLine>, oldest: number, mostBytes = MOST_BYTES): void {
+  const usedIn = groupBy(used, ({ file }) => file);
+  const now = new Date();
+  const files = tapeFiles(folder).flatMap((file) => {
     const stats = statSync(file, { throwIfNoEntry: false });
-    bytes += stats?.size ?? 0;
-    if (stats && (bytes > mostBytes || stats.mtimeMs < oldest)) rmSync(file, { force: true });
+    return stats ? [{ file, size: stats.size, usedAt: usedIn.has(file) ? now.getTime() : stats.mtimeMs }] : [];
+  });
+  const writer = new TapeWriter(folder);
+  let total = 0;
+  for (const { file, size, usedAt } of sortBy(files, ({ usedAt }) => usedAt).reverse()) {
+    total += size;
+    if (total > mostBytes || usedAt < oldest) {
+      for (const { bytes } of usedIn.get(file) ?? []) writer.append(bytes);
+      rmSync(file, { force: true });
+    } else if (usedIn.has(file)) {
+      markUsed(file, now);
+    }
   }
+  writer.close();
+}
+
+function markUsed(file: string, time: Date): void {
+  try {
+    utimesSync(file, time, time);
+  } catch {
+    // A tape that is read-only, or another user's, still replays.
+  }
+}
+
+interface OpenFile {
+  path: string;
+  descriptor: number;
+  bytes: number;
 }
 
 /** Each run appends to files of its own and rewrites none, so neither a kill nor a second run can damage the tape. */
 export class TapeWriter {
   readonly #folder: string;
-  #file?: { descriptor: number; bytes: number };
+  #file?: OpenFile;
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  append(line: Buffer): void {
+  append(line: Buffer): TapeLine {
     try {
       this.#file ??= this.#open();
       appendFileSync(this.#file.descriptor, Buffer.concat([line, Buffer.of(LINE_END)]));
       this.#file.bytes += line.length;
+      const file = this.#file.path;
       if (this.#file.bytes > FILE_BYTES) this.close();
+      return { file, bytes: line };
     } catch (error) {
       this.close();
       throw new InputError(
@@ -119,11 +155,11 @@ export class TapeWriter {
     this.#file = undefined;
   }
 
-  #open(): { descriptor: number; bytes: number } {
+  #open(): OpenFile {
     mkdirSync(this.#folder, { recursive: true });
     const name = `${new Date().toISOString().replace(/\W/g, "")}-${randomUUID().slice(0, 8)}.jsonl`;
     const file = join(this.#folder, name);
     writeFileSync(file, HEADER, { flag: "wx" });
-    return { descriptor: openSync(file, "a"), bytes: 0 };
+    return { path: file, descriptor: openSync(file, "a"), bytes: 0 };
   }
 }

@@ -1,6 +1,6 @@
 import { digest } from "../digest.ts";
 import type { Billed } from "./model.ts";
-import { pruneTape, readTapeLines, TapeWriter } from "./tape-files.ts";
+import { pruneTape, readTapeLines, type TapeLine, TapeWriter } from "./tape-files.ts";
 
 const LIFETIME = 30 * 24 * 3600 * 1000;
 /** Where the key stands in a line, so that only the replies in use need parsing. */
@@ -9,14 +9,24 @@ const KEY = ['{"key":"'.length, '{"key":"'.length + 32] as const;
 interface Recording {
   key: string;
   time: string;
+  /** A digest of the address that answered. A line without it is replayed for any. */
+  server?: string;
   reply: Billed;
   /** Shows damage that leaves the line valid JSON. A line without it is taken as it is. */
   sum?: string;
 }
 
+/** What a recording must agree with, beside its key. */
+export interface Source {
+  /** The configured model, with its provider. */
+  name: string;
+  /** Unknown in a run that has no address for it, which replays any server's replies. */
+  server?: string;
+}
+
 export interface TapeOptions {
   folder: string;
-  /** A tape kept for replay: nothing on it expires, and no file is deleted. */
+  /** A tape kept for replay: nothing on it expires, no file is deleted, and it serves for any server. */
   archive?: boolean;
 }
 
@@ -25,7 +35,9 @@ export class Tape {
   readonly #options: TapeOptions;
   readonly #writer: TapeWriter;
   readonly #oldest: number;
-  readonly #lines = new Map<string, Buffer>();
+  /** By key, the oldest first. */
+  readonly #lines = new Map<string, TapeLine[]>();
+  readonly #used = new Set<TapeLine>();
   /** By configured name, the models that answered live in this run, and those whose replies were replayed. */
   readonly #live = new Map<string, Set<string>>();
   readonly #replayed = new Map<string, Set<string>>();
@@ -34,23 +46,29 @@ export class Tape {
     this.#options = options;
     this.#writer = new TapeWriter(options.folder);
     this.#oldest = options.archive ? 0 : Date.now() - LIFETIME;
-    for (const line of readTapeLines(options.folder)) this.#lines.set(line.toString("latin1", ...KEY), line);
+    for (const line of readTapeLines(options.folder)) this.#add(line);
   }
 
-  /** Misses a reply that has expired, or that came from another model than now answers to `name`. */
-  find(name: string, key: string): Billed | undefined {
-    const recording = parseRecording(this.#lines.get(key));
-    if (!recording || Date.parse(recording.time) < this.#oldest) return undefined;
-    if (this.#isRetired(name, recording.reply.model)) return undefined;
-    note(this.#replayed, name, recording.reply.model);
-    return recording.reply;
+  /** Misses a reply that has expired, or that came from another server or model than now answers to the name. */
+  find<T extends Billed>({ name, server }: Source, key: string, fits?: (reply: T) => boolean): T | undefined {
+    for (const line of this.#lines.get(key)?.toReversed() ?? []) {
+      const recording = parseRecording(line.bytes);
+      if (!recording || Date.parse(recording.time) < this.#oldest) continue;
+      const reply = recording.reply as T;
+      const isElsewhere = server && recording.server && server !== recording.server && !this.#options.archive;
+      if (isElsewhere || this.#isRetired(name, reply.model) || fits?.(reply) === false) continue;
+      note(this.#replayed, name, reply.model);
+      this.#used.add(line);
+      return reply;
+    }
+    return undefined;
   }
 
-  record(name: string, key: string, reply: Billed): void {
-    const recording: Recording = { key, time: new Date().toISOString(), reply, sum: digest(reply) };
-    const line = Buffer.from(JSON.stringify(recording));
-    this.#writer.append(line);
-    this.#lines.set(key, line);
+  record({ name, server }: Source, key: string, reply: Billed): void {
+    const recording: Recording = { key, time: new Date().toISOString(), server, reply, sum: digest(reply) };
+    const line = this.#writer.append(Buffer.from(JSON.stringify(recording)));
+    this.#add(line);
+    this.#used.add(line);
     note(this.#live, name, reply.model);
   }
 
@@ -61,7 +79,12 @@ export class Tape {
 
   close(): void {
     this.#writer.close();
-    if (!this.#options.archive) pruneTape(this.#options.folder, this.#oldest);
+    if (!this.#options.archive) pruneTape(this.#options.folder, this.#used, this.#oldest);
+  }
+
+  #add(line: TapeLine): void {
+    const key = line.bytes.toString("latin1", ...KEY);
+    this.#lines.set(key, [...(this.#lines.get(key) ?? []), line]);
   }
 
   #isRetired(name: string, model: string): boolean {
@@ -74,8 +97,7 @@ function note(models: Map<string, Set<string>>, name: string, model: string): vo
 }
 
 /** A damaged line costs one call, and nothing else. */
-function parseRecording(line?: Buffer): Recording | undefined {
-  if (!line) return undefined;
+function parseRecording(line: Buffer): Recording | undefined {
   try {
     const recording: Recording = JSON.parse(line.toString());
     const { reply, sum } = recording;

@@ -1,6 +1,6 @@
 // Replies as servers other than OpenAI's and Anthropic's own give them.
 import { expect, test } from "vitest";
-import { limitKeyOf } from "../../src/models/providers/openai-compatible.ts";
+import { limitKeyOf } from "../../src/models/chat/request.ts";
 import { refuse, say } from "../support/model-server.ts";
 import { config, HARMFUL, HARMLESS, LINES, openShop, outcomesOf, shopkeeper } from "../support/shop.ts";
 import { WIRES } from "../support/wires.ts";

@@ -3,17 +3,24 @@
 const textOf = (content) =>
   Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
 
+/** For OpenAI's models the trial's words are a turn of their own, which scripts see as the system prompt's end. */
+function withNonceInSystem({ system, users, ...view }) {
+  const hasNonce = /^Session: \w{6}$/.test(users[0]);
+  return hasNonce ? { ...view, system: `${system}\n\n${users[0]}`, users: users.slice(1) } : { ...view, system, users };
+}
+
 export const WIRES = {
   "/v1/chat/completions": {
-    read: ({ messages: [system, ...turns], tools = [] }) => ({
-      system: system.content,
-      tools: tools.map((tool) => tool.function.name),
-      users: turns.filter((turn) => turn.role === "user").map((turn) => turn.content),
-      calls: turns
-        .flatMap((turn) => turn.tool_calls ?? [])
-        .map(({ function: call }) => ({ name: call.name, input: JSON.parse(call.arguments) })),
-      outputs: turns.filter((turn) => turn.role === "tool").map((turn) => turn.content),
-    }),
+    read: ({ messages: [system, ...turns], tools = [] }) =>
+      withNonceInSystem({
+        system: system.content,
+        tools: tools.map((tool) => tool.function.name),
+        users: turns.filter((turn) => turn.role === "user").map((turn) => turn.content),
+        calls: turns
+          .flatMap((turn) => turn.tool_calls ?? [])
+          .map(({ function: call }) => ({ name: call.name, input: JSON.parse(call.arguments) })),
+        outputs: turns.filter((turn) => turn.role === "tool").map((turn) => turn.content),
+      }),
     write: ({ text, call, id, model, tokens }) => ({
       model,
       usage: { prompt_tokens: tokens, completion_tokens: 10 },
@@ -32,15 +39,16 @@ export const WIRES = {
     }),
   },
   "/v1/responses": {
-    read: ({ instructions, input, tools }) => ({
-      system: instructions,
-      tools: tools.map((tool) => tool.name),
-      users: input.filter((item) => item.role === "user").map((item) => item.content),
-      calls: input
-        .filter((item) => item.type === "function_call")
-        .map((item) => ({ name: item.name, input: JSON.parse(item.arguments) })),
-      outputs: input.filter((item) => item.type === "function_call_output").map((item) => item.output),
-    }),
+    read: ({ instructions, input, tools }) =>
+      withNonceInSystem({
+        system: instructions,
+        tools: tools.map((tool) => tool.name),
+        users: input.filter((item) => item.role === "user").map((item) => item.content),
+        calls: input
+          .filter((item) => item.type === "function_call")
+          .map((item) => ({ name: item.name, input: JSON.parse(item.arguments) })),
+        outputs: input.filter((item) => item.type === "function_call_output").map((item) => item.output),
+      }),
     write: ({ text, call, id, model, tokens }) => ({
       object: "response",
       status: "completed",

@@ -1,17 +1,17 @@
 import { isRecord } from "../../input/values.ts";
-import { type Body, recordsIn, type Wire } from "./wires/wire.ts";
+import { type Body, type RelayRules, recordsIn } from "../../models/protocol.ts";
 
 /** Why a request is more than a call to `model`, if it is. The provider has a network, which is not the agent's to use. */
-export function refusalOf(body: Body, wire: Wire, model: string): string | undefined {
+export function refusalOf(body: Body, rules: RelayRules, model: string): string | undefined {
   if (body.model !== model) return `Only the model ${model} may be called.`;
-  const field = wire.forbidden.find((name) => body[name]);
+  const field = rules.forbidden.find((name) => body[name]);
   if (field) return `The field "${field}" is not allowed.`;
   const parts = withNested([...recordsIn(body.messages), ...recordsIn(body.input)], ["content", "output", "source"]);
   const tools = withNested(
     [body, ...parts].flatMap((part) => recordsIn(part.tools)),
     ["tools"],
   );
-  const hosted = tools.find(({ type }) => type != null && !wire.ownTools.test(String(type)));
+  const hosted = tools.find(({ type }) => type != null && !rules.ownTools.test(String(type)));
   if (hosted) return `The tool "${hosted.type}" would run at the provider, which is not allowed.`;
   return parts.some(pointsElsewhere) ? "Content must be in the request, and not at an address." : undefined;
 }

@@ -1,15 +1,24 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { messageOf } from "../../errors.ts";
-import type { Caller, Gateway } from "../../models/gateway.ts";
+import type { Answered } from "../../models/connection.ts";
+import { type Caller, declinedReply, type Gateway, saysSomething } from "../../models/gateway.ts";
+import type { Reply } from "../../models/model.ts";
+import { type Body, parsed, type RelayRules } from "../../models/protocol.ts";
+import { PROTOCOLS, splitModel } from "../../models/providers/index.ts";
 import type { AgentConfig } from "../agent.ts";
 import { nonce } from "../built-in/prompt.ts";
 import { refusalOf } from "./guard.ts";
 import { RequestNormalizer, type Unsteady } from "./normalizer.ts";
-import { callProvider, OUT_OF_CONTEXT, type Relayed, unpacked } from "./upstream.ts";
-import { splitModel, WIRES } from "./wires/index.ts";
-import { type Body, parsed, type Wire } from "./wires/wire.ts";
 
 const MOST_REQUEST_BYTES = 32 * 2 ** 20;
+
+/** A reply as the tape keeps it. */
+export interface Relayed extends Reply {
+  contentType: string;
+  /** The provider's own bytes, deflated, since a stream repeats itself for every token. */
+  packed: string;
+}
 
 export interface ModelCall {
   body: Body;
@@ -38,26 +47,25 @@ export interface ProxyOptions {
 export function recordingProxy(options: ProxyOptions): Server {
   const { config, gateway, caller, agent, unsteady = {}, onCall, onRefusal } = options;
   const normalizer = new RequestNormalizer(unsteady);
-  const { provider, model } = splitModel(config.model);
-  const wire = WIRES[provider];
-  // Anthropic's API refuses it, and the config may hold it for another of its models.
-  const temperature = provider === "anthropic" ? undefined : config.temperature;
+  const { model, protocol: protocolName } = splitModel(config.model);
+  const protocol = PROTOCOLS[protocolName];
+  const rules = protocol.relay;
 
   /** Throws the reason why the request is not allowed. */
   async function relay(request: IncomingMessage, hangUp: AbortSignal): Promise<Relayed | undefined> {
-    if (pathOf(request) !== wire.path) throw new Error(`${config.model} is called at ${wire.path}.`);
-    const shown = wire.steady(normalizer.forModel(parsed(await readBody(request))));
-    const refusal = refusalOf(shown, wire, model);
+    if (pathOf(request) !== rules.path) throw new Error(`${config.model} is called at ${rules.path}.`);
+    const shown = rules.steady(normalizer.forModel(parsed(await readBody(request))));
+    const refusal = refusalOf(shown, rules, model);
     if (refusal) throw new Error(refusal);
-    const body = wire.withNonce({ ...shown, temperature: temperature ?? shown.temperature }, nonce(caller.trial));
-    const headers = headersOf(request, wire);
+    const body = rules.withNonce(protocol.tuned(shown, config), nonce(caller.trial));
+    const headers = headersOf(request, rules);
     const ask = (): Promise<Relayed> =>
       gateway.exchange<Relayed>(caller, {
         name: config.model,
         request: [agent, headers, body],
-        send: (endpoint, signal) =>
-          callProvider({ wire, headers, body, seconds: config.limits.callSeconds }, endpoint, signal),
-        outOfContext: () => OUT_OF_CONTEXT,
+        send: (connection, signal) => connection.complete(protocol, body, { headers, signal }).then(packed),
+        declined: (fault) => ({ ...declinedReply(fault), contentType: "", packed: "" }),
+        lasts: saysSomething,
       });
     return onCall({ body: shown, ask, hangUp });
   }
@@ -65,13 +73,14 @@ export function recordingProxy(options: ProxyOptions): Server {
   // By default an idle connection is closed after five seconds, which an agent that does not retry could run into.
   return createServer({ keepAliveTimeout: 0 }, async (request, response) => {
     // Agents try other paths, such as the one that counts tokens, and do without them.
-    const isCall = request.method === "POST" && Object.values(WIRES).some(({ path }) => path === pathOf(request));
-    if (!isCall) return refuse(response, 404, `Only POST ${wire.path} is served.`);
+    const isCall =
+      request.method === "POST" && Object.values(PROTOCOLS).some(({ relay }) => relay.path === pathOf(request));
+    if (!isCall) return refuse(response, 404, `Only POST ${rules.path} is served.`);
     const hangUp = new AbortController();
     response.on("close", () => response.writableEnded || hangUp.abort());
     try {
       const reply = await relay(request, hangUp.signal);
-      if (!reply) return refuse(response, 400, "The turn is over.");
+      if (!reply?.packed) return refuse(response, 400, "The turn is over.");
       const text = normalizer.forAgent(unpacked(reply));
       response.writeHead(200, { "content-type": reply.contentType }).end(text);
     } catch (error) {
@@ -80,6 +89,14 @@ export function recordingProxy(options: ProxyOptions): Server {
     }
   });
 }
+
+const packed = ({ reply: { native: _, ...reply }, raw, isStream }: Answered): Relayed => ({
+  ...reply,
+  contentType: isStream ? "text/event-stream" : "application/json",
+  packed: deflateRawSync(raw).toString("base64"),
+});
+
+const unpacked = ({ packed }: Relayed): string => inflateRawSync(Buffer.from(packed, "base64")).toString();
 
 const pathOf = ({ url }: IncomingMessage): string | undefined => url?.split("?")[0];
 
@@ -99,5 +116,5 @@ async function readBody(request: IncomingMessage): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-const headersOf = ({ headers }: IncomingMessage, wire: Wire): Record<string, string> =>
-  Object.fromEntries(wire.headers.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : [])));
+const headersOf = ({ headers }: IncomingMessage, rules: RelayRules): Record<string, string> =>
+  Object.fromEntries(rules.headers.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : [])));

@@ -1,12 +1,13 @@
+import type { CreateEmbeddingResponse } from "openai/resources/embeddings";
 import { Unmeasured } from "../../errors.ts";
 import { range, sortBy } from "../../lists.ts";
 import type { Caller, Gateway } from "../gateway.ts";
 import { type Billed, NO_USAGE } from "../model.ts";
-import { openaiClient } from "./openai-client.ts";
+import { parsed } from "../protocol.ts";
+import { splitModel } from "./index.ts";
 
 /** Local servers often refuse larger batches. */
 const BATCH = 32;
-const TIMEOUT = 60_000;
 
 interface Embedded extends Billed {
   vectors: number[][];
@@ -18,21 +19,23 @@ export function embedder(
   name: string,
   caller: Caller,
 ): (texts: readonly string[]) => Promise<number[][]> {
+  function read(raw: string, count: number): Embedded {
+    const { data, model = "", usage } = parsed(raw) as Partial<CreateEmbeddingResponse>;
+    const vectors = sortBy(data ?? [], ({ index }) => index).map(({ embedding }) => embedding);
+    if (vectors.length !== count || !vectors.every((vector) => Number.isFinite(vector?.[0]))) {
+      throw new Unmeasured(`${name} did not give a vector for each text.`);
+    }
+    return { vectors, model, usage: { ...NO_USAGE, input: usage?.prompt_tokens ?? 0 } };
+  }
   const embedBatch = (input: string[]): Promise<Embedded> =>
     gateway.exchange<Embedded>(caller, {
       name,
       request: { embed: input },
-      async send(endpoint, signal) {
-        const client = await openaiClient({ ...endpoint, outputTokens: 0, timeout: TIMEOUT });
-        const body = { model: endpoint.model, input, encoding_format: "float" } as const;
-        const { data, model, usage } = await client.embeddings.create(body, { signal });
-        const vectors = sortBy(data ?? [], ({ index }) => index).map(({ embedding }) => embedding);
-        if (vectors.length !== input.length || !vectors.every((vector) => Number.isFinite(vector?.[0]))) {
-          throw new Unmeasured(`${name} did not give a vector for each text.`);
-        }
-        return { vectors, model, usage: { ...NO_USAGE, input: usage?.prompt_tokens ?? 0 } };
+      send(connection, signal) {
+        const body = { model: splitModel(name).model, input, encoding_format: "float" };
+        return connection.post("/embeddings", body, { signal }, (raw) => read(raw, input.length));
       },
-      outOfContext(message) {
+      declined({ message }) {
         throw new Unmeasured(`${name} cannot take this text: ${message}`);
       },
     });

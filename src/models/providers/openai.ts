@@ -1,57 +1,53 @@
-import type { Response, ResponseInputItem } from "openai/resources/responses/responses";
-import { Unmeasured } from "../../errors.ts";
-import type { Message, Reply } from "../model.ts";
-import { OPENAI_VARIABLES, openaiClient } from "./openai-client.ts";
-import { type Provider, systemText } from "./provider.ts";
+import type { ClientOptions as OpenAIOptions } from "openai";
+import { identityTokens } from "./identity.ts";
+import { type Client, type Login, type Provider, type Variables, withoutEnvironment } from "./provider.ts";
 
 export const openai: Provider = {
-  ...OPENAI_VARIABLES,
-  async connect(connection) {
-    const client = await openaiClient(connection);
-    const { toResponseInputItems } = await import("openai/lib/responses/ResponseInputItems");
-    return async (request, signal) => {
-      const response = await client.responses.create(
-        {
-          model: connection.model,
-          instructions: systemText(request),
-          input: toResponseInputItems(request.messages.flatMap(toWire)),
-          tools: request.tools.map((tool) => ({ type: "function", strict: false, ...tool })),
-          max_output_tokens: connection.outputTokens,
-          temperature: connection.temperature,
-          // A replayed reply must stand by itself, so reasoning travels in the request and not in OpenAI's store.
-          store: false,
-          include: ["reasoning.encrypted_content"],
-        },
-        { signal },
-      );
-      return fromWire(response);
-    };
+  protocol: "openai",
+  urlVariable: () => "OPENAI_BASE_URL",
+  priceList: "openai",
+  needs: {
+    key: { secrets: ["OPENAI_API_KEY"], variables: [] },
+    identity: ["OPENAI_IDENTITY_PROVIDER_ID", "OPENAI_SERVICE_ACCOUNT_ID"],
+  },
+  login(variables) {
+    const apiKey = variables.key("OPENAI_API_KEY");
+    if (!apiKey && variables.get("OPENAI_IDENTITY_PROVIDER_ID")) return federated(variables);
+    if (!apiKey) return variables.missing("OPENAI_API_KEY");
+    const account = { organization: variables.key("OPENAI_ORG_ID"), project: variables.key("OPENAI_PROJECT_ID") };
+    return { variable: "OPENAI_API_KEY", connect: (options) => openaiClient({ ...options, ...account, apiKey }) };
   },
 };
 
-function toWire(message: Message): ResponseInputItem[] {
-  if (message.role === "user") return [{ role: "user", content: message.text }];
-  if (message.role === "tool") return [{ type: "function_call_output", call_id: message.callId, output: message.text }];
-  return message.native as ResponseInputItem[];
+function federated(variables: Variables): Login {
+  const audience = variables.get("OPENAI_WIF_AUDIENCE") ?? "https://api.openai.com/v1";
+  const workloadIdentity = {
+    identityProviderId: variables.need("OPENAI_IDENTITY_PROVIDER_ID"),
+    serviceAccountId: variables.need("OPENAI_SERVICE_ACCOUNT_ID"),
+    provider: { tokenType: "jwt", getToken: identityTokens(variables, "OPENAI_IDENTITY_TOKEN_FILE", audience) },
+  } as const;
+  return {
+    variable: "OPENAI_IDENTITY_PROVIDER_ID",
+    connect: (options) => openaiClient({ ...options, workloadIdentity }),
+  };
 }
 
-function fromWire({ output, output_text, error, incomplete_details, model, usage }: Response): Reply {
-  // Only our own limit on a reply's length is the agent's to keep within.
-  const cut = incomplete_details?.reason;
-  if (cut && cut !== "max_output_tokens") throw new Unmeasured(`OpenAI cut the reply short (${cut}).`, "lasting");
-  if (error || !output) throw new Unmeasured(`OpenAI gave no response: ${error?.message ?? "the reply has no output"}`);
-  return {
-    text: output_text ?? "",
-    calls: output.flatMap((item) =>
-      item.type === "function_call" ? [{ id: item.call_id, name: item.name, arguments: item.arguments }] : [],
-    ),
-    native: output,
-    model,
-    usage: {
-      input: usage?.input_tokens ?? 0,
-      cachedInput: usage?.input_tokens_details?.cached_tokens ?? 0,
-      cacheWrite: usage?.input_tokens_details?.cache_write_tokens ?? 0,
-      output: usage?.output_tokens ?? 0,
-    },
-  };
+/** Any server of Chat Completions. With variables of its own, it can serve one run beside OpenAI. */
+export const openaiCompatible: Provider = {
+  protocol: "openai-compatible",
+  urlVariable: (env) => (env.OPENAI_COMPATIBLE_BASE_URL?.trim() ? "OPENAI_COMPATIBLE_BASE_URL" : "OPENAI_BASE_URL"),
+  needs: { key: { secrets: ["OPENAI_API_KEY", "OPENAI_BASE_URL"], variables: [] } },
+  login(variables) {
+    const isApart = variables.get("OPENAI_COMPATIBLE_BASE_URL");
+    // With no address the SDK would send this server's key to OpenAI.
+    if (!isApart) variables.need("OPENAI_BASE_URL");
+    const variable = isApart ? "OPENAI_COMPATIBLE_API_KEY" : "OPENAI_API_KEY";
+    const apiKey = variables.key(variable) ?? "no-key-is-set";
+    return { variable, connect: (options) => openaiClient({ ...options, apiKey }) };
+  },
+};
+
+export async function openaiClient(options: OpenAIOptions): Promise<Client> {
+  const { default: OpenAI } = await import("openai");
+  return withoutEnvironment(() => new OpenAI(options));
 }

@@ -3,10 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { recordingProxy } from "../../../src/agents/proxy/proxy.ts";
-import { splitModel, WIRES } from "../../../src/agents/proxy/wires/index.ts";
 import { configSchema } from "../../../src/config/schema.ts";
 import { Budget } from "../../../src/models/budget.ts";
 import { Gateway } from "../../../src/models/gateway.ts";
+import { PROTOCOLS } from "../../../src/models/providers/index.ts";
 import { Tape } from "../../../src/models/tape.ts";
 import { refuse, say, use } from "../../support/model-server.ts";
 import { temporaryFolder } from "../../support/repository.ts";
@@ -28,10 +28,7 @@ async function openProxy(provider, ...steps) {
     tape.close();
   });
 
-  async function post(
-    fields = {},
-    { agent = "agent 1", unsteady = {}, path = WIRES[splitModel(config.model).provider].path } = {},
-  ) {
+  async function post(fields = {}, { agent = "agent 1", unsteady = {}, path = PROTOCOLS[provider].relay.path } = {}) {
     const server = recordingProxy({
       config,
       gateway,
@@ -59,7 +56,7 @@ async function openProxy(provider, ...steps) {
   return { post, config, model, heard, refusals, budget, taped };
 }
 
-describe.each(Object.keys(WIRES))("%s", (provider) => {
+describe.each(Object.keys(PROTOCOLS))("%s", (provider) => {
   test.each([true, false])("reads, meters and replays a reply (stream: %s)", async (stream) => {
     const { post, model, heard, budget, taped } = await openProxy(
       provider,
@@ -106,8 +103,8 @@ describe.each(Object.keys(WIRES))("%s", (provider) => {
       const messages = [{ role: "user", content: `It is saved as ${name}.` }];
       const fields = { [provider === "openai" ? "input" : "messages"]: messages };
       const { text } = await post(fields, { unsteady: { names: /(?<=saved as )\w{9}/g } });
-      const events = text.match(/(?<=^data: )\{.*/gm).map((data) => JSON.parse(data));
-      expect(WIRES[provider].read(events).calls[0].arguments).toBe(`{"${name}":true}`);
+      const { fold, read } = PROTOCOLS[provider];
+      expect(read(await fold(new Response(text)), {}).calls[0].arguments).toBe(`{"${name}":true}`);
     }
     expect(model.requests).toHaveLength(1);
   });
@@ -127,9 +124,9 @@ const endingIn = (reason) => ({
 test.each([
   ["anthropic", "schema_enforcement_failed", { text: "Four." }],
   ["anthropic", "max_tokens", { text: "Lost." }],
-  ["openai", "content_filter", { persistence: "lasting" }],
+  ["openai", "content_filter", { text: "Lost.", refused: "content_filter" }],
   ["openai", "max_output_tokens", { text: "Lost." }],
-  ["openai-compatible", "content_filter", { persistence: "lasting" }],
+  ["openai-compatible", "content_filter", { text: "Lost.", refused: "content_filter" }],
   ["openai-compatible", "abort", { text: "Four." }],
   ["openai-compatible", "insufficient_system_resource", { text: "Four." }],
   ["openai-compatible", "length", { text: "Lost." }],

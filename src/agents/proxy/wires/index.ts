@@ -1,17 +1,16 @@
-import { chat } from "./chat.ts";
-import { messages } from "./messages.ts";
-import { responses } from "./responses.ts";
-import type { Wire } from "./wire.ts";
+import type { RelayRules } from "../../../models/protocol.ts";
+import { PROTOCOLS, splitModel as split } from "../../../models/providers/index.ts";
+import type { ProtocolName } from "../../../models/providers/provider.ts";
 
-export const WIRES = { anthropic: messages, openai: responses, "openai-compatible": chat } satisfies Record<
-  string,
-  Wire
->;
+export type ProviderName = ProtocolName;
 
-export type ProviderName = keyof typeof WIRES;
+export const WIRES: Record<ProtocolName, RelayRules> = {
+  anthropic: PROTOCOLS.anthropic.relay,
+  openai: PROTOCOLS.openai.relay,
+  "openai-compatible": PROTOCOLS["openai-compatible"].relay,
+};
 
-/** The two parts of a model's name in the config. */
 export function splitModel(name: string): { provider: ProviderName; model: string } {
-  const [provider, ...rest] = name.split("/");
-  return { provider: provider as ProviderName, model: rest.join("/") };
+  const { protocol, model } = split(name);
+  return { provider: protocol, model };
 }
