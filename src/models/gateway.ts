@@ -7,7 +7,7 @@ import { type Billed, estimateTokens, type Model, NO_USAGE, type Reply, type Tun
 import { priceOf } from "./prices.ts";
 import { addressOf, endpointOf, PROTOCOLS, splitModel } from "./providers/index.ts";
 import type { Environment } from "./providers/provider.ts";
-import { ModelQueue } from "./queue.ts";
+import { ModelQueue, type Patience } from "./queue.ts";
 import { DEFAULT_OUTPUT_TOKENS } from "./settings.ts";
 import type { Source, Tape } from "./tape.ts";
 
@@ -70,13 +70,15 @@ export class Gateway {
   readonly #config: ModelConfig;
   readonly #env: Environment;
   readonly #tape: Tape;
+  readonly #patience?: Patience;
   readonly #sources = new Map<string, Source>();
   readonly #routes = new Map<string, Promise<Route>>();
   /** Calls that are under way, and replies that hold for this run alone. */
   readonly #offTape = new Map<string, Promise<Billed>>();
   #closed = false;
 
-  constructor(config: ModelConfig, env: Environment, tape: Tape) {
+  constructor(config: ModelConfig, env: Environment, tape: Tape, patience?: Patience) {
+    this.#patience = patience;
     this.#config = config;
     this.#env = env;
     this.#tape = tape;
@@ -170,7 +172,7 @@ export class Gateway {
     ]);
     return {
       connection: new Connection(endpoint, this.#config.limits.callSeconds, guardedFetch(this.#env)),
-      queue: new ModelQueue(name, endpoint, this.#config.concurrency),
+      queue: new ModelQueue(name, endpoint, this.#config.concurrency, this.#patience),
       price,
     };
   }

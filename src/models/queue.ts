@@ -6,12 +6,15 @@ import type { Endpoint } from "./providers/index.ts";
 const MOST_ATTEMPTS = 10;
 const LONGEST_BACKOFF = 8_000;
 /** How long nothing may succeed before the run stops. Rate limits renew by the minute, so they get several. */
-const PATIENCE = { outage: 40_000, rate: 300_000 };
+const PATIENCE: Patience = { outage: 40_000, rate: 300_000 };
+
+export type Patience = Record<"outage" | "rate", number>;
 
 /** The way to one model: retries, a concurrency that gives way to rate limits, and a stop when it is down. */
 export class ModelQueue {
   readonly #endpoint: Endpoint;
   readonly #name: string;
+  readonly #patience: Patience;
   readonly #ceiling: number;
   readonly #queue: PQueue;
   readonly #stop = new AbortController();
@@ -23,7 +26,8 @@ export class ModelQueue {
   /** By kind of fault, since when nothing has succeeded. */
   #failingSince: Partial<Record<FaultKind, number>> = {};
 
-  constructor(name: string, endpoint: Endpoint, concurrency: number) {
+  constructor(name: string, endpoint: Endpoint, concurrency: number, patience = PATIENCE) {
+    this.#patience = patience;
     this.#name = name;
     this.#endpoint = endpoint;
     this.#ceiling = concurrency;
@@ -107,8 +111,10 @@ export class ModelQueue {
     this.#failingSince[kind] ??= Math.max(started, this.#answeredAt);
     // One failure is no outage, however long the call hung.
     const waited = since === undefined ? 0 : Date.now() - since;
-    if (waited + retryAfter < PATIENCE[kind]) return undefined;
-    return new Unmeasured(`${this.#name} is not answering: ${message}`, "halted");
+    if (waited + retryAfter < this.#patience[kind]) return undefined;
+    const fix =
+      kind === "rate" ? "Raise its rate limit, or try later" : `Check ${urlVariable} and the network, or try later`;
+    return new Unmeasured(`${this.#name} is not answering. ${fix}. (${message})`, "halted");
   }
 
   /** A stop ends it early, and the next attempt throws the reason. */
