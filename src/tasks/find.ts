@@ -16,10 +16,42 @@ export interface TaskSource {
   configFile: string;
 }
 
+export interface FoundFile {
+  path: string;
+  /** Neither the config nor a format's own name for it says that it holds tasks, so it may be anything. */
+  isGuess: boolean;
+}
+
 const isUsual = picomatch(
   FORMATS.flatMap((format) => format.places),
   { dot: true },
 );
+
+const DATA = /\.(jsonl?|ya?ml|[ct]sv)$/;
+const TASK_FOLDER = /(^|\/)(evals?|evaluations?)\//i;
+const TASK_NAME =
+  /(^|[-_./])(evals?|test[-_]prompts|trigger[-_](evals?|tests?|queries|set)|promptfooconfig[^/]*)\.\w+$/i;
+/** What runs of the tasks leave behind repeats their prompts. */
+const RESULT_FOLDER =
+  /(^|\/)(results?|runs?|outputs?|reports?|inputs?|resources|workflows|iterations?(-\d+)?|[^/]*-workspace)\//i;
+const RESULT_NAME = /benchmark|grading|result|summary|report|metadata|timing|feedback|history|schema|package/i;
+
+const mayHoldTasks = (path: string): boolean =>
+  DATA.test(path) &&
+  (TASK_FOLDER.test(path) || TASK_NAME.test(path)) &&
+  !RESULT_FOLDER.test(path) &&
+  !RESULT_NAME.test(posix.basename(path));
+
+const keyIn = (names: string): RegExp => new RegExp(`(^[\\s-]*|["',;\\t])(${names})["']?[ \\t]*([:,;\\t]|$)`, "im");
+const PROMPT_KEY = keyIn(
+  String.raw`(user_)?prompts?|quer(y|ies)|question|task|input|user_message|turns|should_trigger\w*|positives?`,
+);
+const CHECK_KEY = keyIn(
+  String.raw`\w*(expect|assert|check|criteri|rubric|grader|trigger|negative|answer|ground_truth)\w*|tests`,
+);
+
+/** Quicker than parsing, for a file that is only a guess. */
+export const looksLikeTasks = (text: string): boolean => PROMPT_KEY.test(text) && CHECK_KEY.test(text);
 
 /** Templates and fixtures bring tasks of their own. `tests` and `evals` are where real ones are kept, though. */
 function isForSample(path: string, top: string, skills: ReadonlySet<string>): boolean {
@@ -33,20 +65,21 @@ function isForSample(path: string, top: string, skills: ReadonlySet<string>): bo
   );
 }
 
-function usualUnder(tree: Tree, top: string): string[] {
-  const found = tree.under(top).filter((path) => isUsual(path));
+function foundUnder(tree: Tree, top: string): FoundFile[] {
+  const found = tree.under(top).filter((path) => isUsual(path) || mayHoldTasks(path));
   const skills = new Set(found.length > 0 ? skillFilesUnder(top, tree.under(top)).map(posix.dirname) : []);
-  return found.filter((path) => !isForSample(path, top, skills));
+  return found.filter((path) => !isForSample(path, top, skills)).map((path) => ({ path, isGuess: !isUsual(path) }));
 }
 
-export function findTaskFiles(tree: Tree, { patterns, configFile }: TaskSource): string[] {
-  if (!patterns) return usualUnder(tree, ".");
-  const found = patterns.flatMap((pattern) => {
-    const matches = [...tree.matching(pattern), ...usualUnder(tree, pattern)];
+export function findTaskFiles(tree: Tree, { patterns, configFile }: TaskSource): FoundFile[] {
+  if (!patterns) return foundUnder(tree, ".");
+  const named = new Set(patterns.flatMap((pattern) => tree.matching(pattern)));
+  const paths = patterns.flatMap((pattern) => {
+    const matches = [...tree.matching(pattern), ...foundUnder(tree, pattern).map(({ path }) => path)];
     if (matches.length > 0) return matches;
     throw new InputError(
       `${configFile}: tasks: "${pattern}" matches no file. Correct it, or add that file. ${IGNORED_FILES}`,
     );
   });
-  return unique(found);
+  return unique(paths).map((path) => ({ path, isGuess: !named.has(path) && !isUsual(path) }));
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Files, type StoredFile, textFile } from "../files.ts";
-import { errorAt } from "../input/text.ts";
+import { errorAt, UnsupportedInput } from "../input/text.ts";
 import { sum } from "../lists.ts";
 import { leavesRepository } from "../paths.ts";
 import type { Input, TaskDraft } from "./formats/format.ts";
@@ -55,7 +55,10 @@ export async function readInputs(tree: Tree, draft: TaskDraft, answers: Readonly
         .filter((path) => !answers.has(path))
         .map((path) => [posix.join(name, posix.relative(from, path)), tree.read(path)]);
     }
-    const message = `There is no file "${input.path}" (looked for ${input.from[0]}; links and ignored files do not count). Correct the path.`;
+    if (input.from.some((from) => tree.isElsewhere(from))) {
+      throw new UnsupportedInput(draft.source, `"${input.path}" is a link or in a submodule. Commit the file itself.`);
+    }
+    const message = `There is no file "${input.path}" (looked for ${input.from[0]}; ignored files do not count). Correct the path.`;
     throw errorAt(draft.source, message);
   }
   const files = await gather(draft.inputs.flatMap(expand));

@@ -1,14 +1,17 @@
 import { digest } from "../digest.ts";
 import { InputError, messageOf } from "../errors.ts";
+import { textOf } from "../files.ts";
 import type { Revision } from "../git/revision.ts";
 import { errorAt } from "../input/text.ts";
 import { groupBy, sortBy } from "../lists.ts";
+import { enclosingFolder } from "../paths.ts";
 import { asStep, chainOf } from "./chain.ts";
-import { findTaskFiles, IGNORED_FILES, type TaskSource } from "./find.ts";
+import { type FoundFile, findTaskFiles, IGNORED_FILES, looksLikeTasks, type TaskSource } from "./find.ts";
 import type { ChainDraft, Format, TaskDraft } from "./formats/format.ts";
 import { FORMATS } from "./formats/index.ts";
 import { graderOf } from "./graders/index.ts";
 import { answerKeyPaths, readAnswerKey, readInputs } from "./inputs.ts";
+import { checkTaskFile } from "./limits.ts";
 import { counts, type Task, taskDigest } from "./task.ts";
 import { type Findings, type Note, TaskFile } from "./task-file.ts";
 import { Tree } from "./tree.ts";
@@ -35,6 +38,7 @@ interface FileReading extends Findings {
   path: string;
   drafts: AnyDraft[];
   strictIds?: boolean;
+  isGuess?: boolean;
 }
 
 const KNOWN = FORMATS.map((format) => format.name).join(", ");
@@ -47,13 +51,13 @@ const writtenIn = (draft: AnyDraft): TaskDraft[] =>
 /** Throws only where the config names files that are not there. A task that cannot be read is left out, and listed. */
 export async function readSuite(revision: Revision, source: TaskSource): Promise<Required<Suite>> {
   const tree = new Tree(revision);
-  const paths = findTaskFiles(tree, source);
-  const readings = withoutParts(await Promise.all(paths.map((path) => readFile(tree, path))));
+  const found = await Promise.all(findTaskFiles(tree, source).map((file) => readFound(tree, file)));
+  const readings = withoutInputs(withoutParts(found.flatMap((reading) => reading ?? [])));
   const unreadable = readings.flatMap((reading) => reading.unreadable);
   const repeats = repeatedIds(readings.flatMap((reading) => (reading.strictIds ? reading.drafts : [])));
   const drafts = readings.flatMap((reading) => reading.drafts);
   const answers = new Set([
-    ...paths,
+    ...readings.map((reading) => reading.path),
     ...readings.flatMap((reading) => reading.included),
     ...drafts
       .flatMap(writtenIn)
@@ -109,12 +113,40 @@ function withoutParts(readings: readonly FileReading[]): FileReading[] {
   return readings.filter(({ path }) => !parts.has(path));
 }
 
-/** Text that does not parse is a mistake only where the file's name says that it is data. */
+/** A file that was only a guess is no task file if a task gives it to the agent. */
+function withoutInputs(readings: readonly FileReading[]): FileReading[] {
+  const inputs = readings.flatMap(({ drafts }) => drafts.flatMap(writtenIn)).flatMap((draft) => draft.inputs);
+  const given = new Set(inputs.flatMap((input) => ("from" in input ? input.from : [])));
+  return readings.filter(
+    ({ path, isGuess, drafts }) =>
+      !isGuess || !(given.has(path) || (drafts.length === 0 && enclosingFolder(path, given))),
+  );
+}
+
+const unknownFormat = (path: string, reason = `Its format is none of these: ${KNOWN}.`): FileReading => ({
+  path,
+  drafts: [],
+  included: [],
+  notes: [],
+  unreadable: [{ file: path, line: 1, kind: "unknown format", reason }],
+});
+
+/** A guess from which no task comes is another tool's file, whatever a format found wrong with it. */
+async function readFound(tree: Tree, { path, isGuess }: FoundFile): Promise<FileReading | undefined> {
+  if (!isGuess) return readFile(tree, path);
+  if (!looksLikeTasks(await tree.read(path, checkTaskFile).then(textOf, () => ""))) return undefined;
+  const reading = await readFile(tree, path);
+  const isForeign = reading.drafts.length === 0 && reading.unreadable.some(({ kind }) => kind === "mistake");
+  return { ...(isForeign ? unknownFormat(path) : reading), isGuess };
+}
+
+/** Other tools have a `prompt.md` or `task.toml` too, and it is no mistake that these are not YAML. */
 function formatOf(file: TaskFile): Format | undefined {
+  const isData = /\.(ya?ml|jsonl?|ndjson|[ct]sv)$/i.test(file.path);
   try {
     return FORMATS.find((format) => format.claims(file));
   } catch (error) {
-    if (error instanceof InputError && !/\.(ya?ml|jsonl?|ndjson)$/i.test(file.path)) return undefined;
+    if (error instanceof InputError && !isData) return undefined;
     throw error;
   }
 }
@@ -125,14 +157,22 @@ async function readFile(tree: Tree, path: string): Promise<FileReading> {
   try {
     const file = await TaskFile.open(tree, path, findings);
     const format = formatOf(file);
-    if (!format) {
-      const reason = file.text.trim() ? `Its format is none of these: ${KNOWN}.` : "The file is empty.";
-      return { ...findings, path, drafts: [], unreadable: [{ ...top, kind: "unknown format", reason }] };
-    }
+    if (!format) return unknownFormat(path, file.text.trim() ? undefined : "The file is empty.");
     const drafts = (await format.read(file)).filter((draft) => {
-      if (isChain(draft) || draft.checks.some(counts)) return true;
+      if (
+        isChain(draft)
+          ? draft.steps.some((step) => "task" in step || step.checks.some(counts))
+          : draft.checks.some(counts)
+      )
+        return true;
       const reason = "It has no check that counts and can be graded here.";
-      findings.unreadable.push({ ...draft.source, id: draft.id, skill: draft.skill, kind: "unsupported", reason });
+      findings.unreadable.push({
+        ...draft.source,
+        id: draft.id,
+        skill: writtenIn(draft).at(-1)?.skill,
+        kind: "unsupported",
+        reason,
+      });
       return false;
     });
     return { ...findings, path, drafts, strictIds: format.strictIds };

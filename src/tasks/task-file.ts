@@ -78,7 +78,10 @@ export class TaskFile {
   /** Keeps a file from the agent that a check which is not honoured would have used. */
   withhold(name: string): void {
     const glob = this.locate(name.replace(/^file:\/\/|(:[\w.]+|#.*)$/g, ""));
-    this.findings.included.push(...this.tree.matching(glob));
+    this.findings.included.push(
+      ...this.tree.matching(glob),
+      ...(glob === this.folder || glob === "." ? [] : this.tree.under(glob)),
+    );
   }
 
   /** Names something that cannot be honoured. Gives no checks, so that a reader can return it in their place. */
@@ -124,5 +127,26 @@ export class TaskFile {
   async skill(): Promise<string | undefined> {
     const folder = this.tree.skillFolderOf(this.path);
     return folder && this.tree.skillName(folder);
+  }
+
+  /** The name of the skill whose folder is called so, if there is one. `plugin:skill` finds it too. */
+  async skillCalled(name?: string): Promise<string | undefined> {
+    const folder = name && this.tree.skillFolderNamed(name.replace(/^.*:/, ""), this.path.split("/"));
+    return folder ? this.tree.skillName(folder) : undefined;
+  }
+
+  /** The skill that the file is named after, as in `tea.json`, `tea-evals.json` or `tea.tasks.yml`. */
+  async skillInName(): Promise<string | undefined> {
+    const stem = posix.basename(this.path).replace(/\..*/, "");
+    return (
+      (await this.skillCalled(stem)) ?? this.skillCalled(stem.replace(/([-_](trigger|eval|test|case|querie)s?)+$/, ""))
+    );
+  }
+
+  /** As far as the layout tells: also the only skill of the plugin, or of the repository. */
+  async likelySkill(): Promise<string | undefined> {
+    const named = (await this.skill()) ?? (await this.skillInName());
+    const only = named ? undefined : this.tree.onlySkillNear(this.path);
+    return only ? this.tree.skillName(only) : named;
   }
 }

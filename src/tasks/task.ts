@@ -30,6 +30,8 @@ export interface Task extends TaskInput {
   checks: readonly Check[];
   /** A regression of this task blocks, whatever the net gain. */
   critical: boolean;
+  /** An episode that runs out of steps is graded as it stands, as the task's own tool would grade it. */
+  gradeUnfinished?: boolean;
   source: Place;
   /** The files that graders need and the agent never gets, by the names that the checks use. */
   answerKey?: Files;

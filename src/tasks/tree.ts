@@ -4,10 +4,11 @@ import { messageOf } from "../errors.ts";
 import type { Files, StoredFile } from "../files.ts";
 import type { Revision, SizeCheck } from "../git/revision.ts";
 import { UnsupportedInput } from "../input/text.ts";
+import { skillFilesUnder } from "../library/layout.ts";
 import { parseSkillFile } from "../library/skill.ts";
 import { isSkillFile, skillFileIn } from "../library/skill-file.ts";
-import { groupBy } from "../lists.ts";
-import { enclosingFolder, indexPaths } from "../paths.ts";
+import { groupBy, unique } from "../lists.ts";
+import { enclosingFolder, foldersAbove, indexPaths } from "../paths.ts";
 import { checkInputs, checkSuite } from "./limits.ts";
 
 const LONGEST_GLOB = 4096;
@@ -28,6 +29,7 @@ export class Tree {
   readonly #skillsByName: Map<string, string[]>;
   readonly #files = new Map<string, Promise<StoredFile>>();
   readonly #names = new Map<string, Promise<string>>();
+  #realSkills?: (folder: string) => string[];
   #batch?: Batch;
   #bytes = 0;
 
@@ -114,6 +116,23 @@ export class Tree {
   skillFolderNamed(name: string, hints: readonly string[] = []): string | undefined {
     const shared = (folder: string): number => folder.split("/").filter((part) => hints.includes(part)).length;
     return this.#skillsByName.get(name)?.toSorted((a, b) => shared(b) - shared(a))[0];
+  }
+
+  /** The folder of the one skill in the nearest folder above `path` that has any. Copies for other agents count once. */
+  onlySkillNear(path: string): string | undefined {
+    this.#realSkills ??= indexPaths(skillFilesUnder(".", this.paths));
+    const files =
+      foldersAbove(path)
+        .map(this.#realSkills)
+        .find((found) => found.length > 0) ?? [];
+    const folders = files.map(posix.dirname);
+    return unique(folders.map((folder) => posix.basename(folder))).length === 1 ? folders[0] : undefined;
+  }
+
+  /** Whether `path` leads through a link or into a submodule, and so may well exist in a checkout. */
+  isElsewhere(path: string): boolean {
+    const { entries, submodules } = this.#revision;
+    return [path, ...foldersAbove(path)].some((one) => entries.get(one)?.kind === "link" || submodules?.has(one));
   }
 
   /** The name in the front matter, which need not be the folder's. */

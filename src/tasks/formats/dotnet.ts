@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import type { Path } from "../../input/values.ts";
+import { type Path, valueAt } from "../../input/values.ts";
 import { file as fileGrader } from "../graders/file.ts";
 import { checkOf } from "../graders/index.ts";
 import { judge } from "../graders/judge.ts";
@@ -10,7 +10,17 @@ import { contains } from "../graders/text.ts";
 import { tool } from "../graders/tools.ts";
 import type { Check } from "../task.ts";
 import { type TaskFile, tidyPath } from "../task-file.ts";
-import { count, type Format, foreignCheck, hasKey, type Input, oneOrMore, someText, taskId, textAt } from "./format.ts";
+import {
+  count,
+  type Format,
+  foreignCheck,
+  type Input,
+  oneOrMore,
+  someItemHas,
+  someText,
+  taskId,
+  textAt,
+} from "./format.ts";
 
 const assertion = z.object({
   type: someText,
@@ -40,9 +50,10 @@ const scenario = z.object({
 });
 
 export const dotnet: Format = {
-  name: "scenarios",
+  name: "dotnet/skills' scenarios",
   places: ["**/{tests,evals}/**/eval.{yaml,yml}"],
-  claims: ({ document }) => hasKey(document.value, ["scenarios"]),
+  claims: ({ path, document }) =>
+    /\.ya?ml$/.test(path) && someItemHas(valueAt(document.value, ["scenarios"]), ["prompt"]),
   async read(file) {
     const skill = await file.skill();
     const about = (entry: unknown) => ({ id: taskId(skill, textAt(entry, "name"), ""), skill });

@@ -1,134 +1,174 @@
+// evals.json and trigger sets, which are often one file.
 import { posix } from "node:path";
 import * as z from "zod";
-import { isRecord, type Path, valueAt } from "../../input/values.ts";
-import { checkOf } from "../graders/index.ts";
-import { agreesWith, judge } from "../graders/judge.ts";
-import { type Check, counts } from "../task.ts";
+import { isRecord, type Path } from "../../input/values.ts";
+import { unique } from "../../lists.ts";
+import { foldersAbove } from "../../paths.ts";
 import { type TaskFile, tidyPath } from "../task-file.ts";
+import { ANSWER_KEYS, answerChecks, type CaseInFile, LOADING_KEYS, loadingChecks } from "./evals-checks.ts";
 import {
-  CHECK_LISTS,
   type Format,
   hasKey,
   type Input,
+  isPartOfPrompt,
   oneOrMore,
-  someItemHas,
+  onlyAboutLoading,
+  skillLoadedBy,
   someText,
   soundsLikeACheck,
   type TaskDraft,
   taskId,
   textAt,
 } from "./format.ts";
-import { loadingChecks, loadingFields } from "./triggers.ts";
 
 const LISTS = ["evals", "cases", "test_cases", "tests"];
-const PROMPTS = ["prompt", "question", "task", "query"] as const;
-const WORDINGS = ["text", "description", "assertion", "check"];
+const PROMPTS = ["prompt", "question", "task", "query", "user_prompt", "user_message", "input"];
+const SKILL_KEYS = ["skill_name", "skill"];
+const MOST_DEPTH = 4;
 
-const optionalText = z.string().trim().nullish();
-const reference = z.union([z.string(), z.json().transform((value) => (value === null ? "" : JSON.stringify(value)))]);
-const anyWeight = z.union([z.number(), z.string().trim().min(1).transform(Number)]).pipe(z.number().nonnegative());
-const statements = oneOrMore(z.union([z.string(), z.looseObject({})]));
+const ABOUT_TRIGGERS = /trigger|routing|activat/i;
+/** The key of a list of requests that should load the skill, and of one of those that should not. */
+const WANTED = /^(should_?(trigger|activate)|must_trigger|positives?)(_?(prompts|queries|cases|examples))?$/i;
+const UNWANTED =
+  /^(should_?not_?(trigger|activate)|must_not_trigger|negatives?)(_?(prompts|queries|cases|examples))?$/i;
 
-const evalCase = z.looseObject({
-  id: optionalText,
-  name: optionalText,
-  prompt: optionalText,
-  question: optionalText,
-  task: optionalText,
-  query: optionalText,
-  expected_output: reference.optional(),
-  ground_truth: reference.optional(),
-  assertions: statements,
-  expectations: statements,
-  expected_behavior: statements,
+const otherFields = z.object({
   files: oneOrMore(z.union([someText, z.looseObject({ path: someText, content: z.string().optional() })])),
-  ...loadingFields,
+  followup_prompt: oneOrMore(someText),
 });
 
-type Case = z.output<typeof evalCase>;
+const KNOWN_KEYS = new Set([...ANSWER_KEYS, ...LOADING_KEYS, ...Object.keys(otherFields.shape)]);
+
+/** What the keys around a case say of it. */
+interface Surroundings {
+  at: Path;
+  /** As the file names it. */
+  declaredSkill?: string;
+  /** The case lies under a key that is a skill's name. */
+  filedUnder?: string;
+  /** It is in one of a trigger set's two lists. */
+  shouldTrigger?: boolean;
+}
+
+type FoundCase = Surroundings & { value: unknown };
 
 export const evalsJson: Format = {
-  name: "evals.json",
-  places: ["**/evals/evals.json", "**/skills/*/evals.json"],
-  claims: ({ path, document: { value } }) =>
-    hasKey(value, LISTS) ||
-    (!someItemHas(value, ["expect"]) &&
-      someItemHas(value, [
-        ...CHECK_LISTS,
-        "expected_output",
-        "ground_truth",
-        "expected_skill",
-        ...(/\.json$/i.test(path) ? PROMPTS : []),
-      ])),
-  async read(file) {
+  name: "evals.json, trigger sets",
+  places: ["**/evals/evals.json", "**/skills/*/evals.json", "**/evals/{*trigger*,eval[-_]set,eval[-_]queries}.json"],
+  claims(file) {
     const { value } = file.document;
-    const lists = Array.isArray(value) ? [[]] : LISTS.filter((key) => hasKey(value, [key])).map((key) => [key]);
-    const skill = await skillOf(file);
-    const about = (entry: unknown) => ({
-      id: taskId(skill, textAt(entry, "id", "name"), textAt(entry, ...PROMPTS) ?? ""),
-      skill,
+    const cases = casesIn(file);
+    if (cases.some(({ value: entry }) => isRecord(entry) && (isRecord(entry.expect) || Array.isArray(entry.steps)))) {
+      return false;
+    }
+    if (cases.some((one) => hasKey(fieldsOf(file, one), [...ANSWER_KEYS, ...LOADING_KEYS]))) return true;
+    // With no checks at all it is still this format, and its author should hear what is missing.
+    const list = isRecord(value) ? value.evals : value;
+    return /evals\.json$/.test(file.path) && Array.isArray(list) && (cases.length > 0 || list.length === 0);
+  },
+  async read(file) {
+    const tasks = casesIn(file).map(async (found) => {
+      const fields = fieldsOf(file, found);
+      const { idPrefix, skill } = await skillOf(file, found);
+      const own = textAt(fields, "id", "name");
+      const isTrigger = !hasKey(fields, ANSWER_KEYS) && !LISTS.includes(String(found.at[0]));
+      const id = taskId(idPrefix, own && isTrigger ? `trigger-${own}` : own, textAt(fields, ...PROMPTS) ?? "");
+      return file.readTask(found.at, { id, skill }, () => readCase({ file, at: found.at, fields }, id, skill));
     });
-    const tasks = lists.map((list) =>
-      file.readTasks(list, about, (entry, at) => readCase(file, at, file.document.parse(evalCase, entry, at), skill)),
-    );
     return (await Promise.all(tasks)).flat();
   },
 };
 
-/** The folder wins over `skill_name`, which is often left behind by a rename. */
-async function skillOf(file: TaskFile): Promise<string | undefined> {
-  const own = await file.skill();
-  const declared = valueAt(file.document.value, ["skill_name"]);
-  if (own || typeof declared !== "string") return own;
-  const folder = file.tree.skillFolderNamed(declared);
-  return folder ? file.tree.skillName(folder) : declared;
+const hasPrompt = (value: unknown): boolean => textAt(value, ...PROMPTS) !== undefined;
+
+/** Every list of cases, be it the whole file, under a key, under a skill's name, or one of a pair of lists. */
+function casesIn(file: TaskFile): FoundCase[] {
+  function search(value: unknown, around: Surroundings): FoundCase[] {
+    const { at, shouldTrigger } = around;
+    if (at.length > MOST_DEPTH) return [];
+    if (Array.isArray(value)) {
+      const items = value.map((item, index) => ({ ...around, at: [...at, index], value: item }));
+      const areCases = shouldTrigger !== undefined || value.some(hasPrompt);
+      return areCases ? items : items.flatMap((item) => (isRecord(item.value) ? search(item.value, item) : []));
+    }
+    if (!isRecord(value)) return [];
+    const declaredSkill = textAt(value, ...SKILL_KEYS) ?? around.declaredSkill;
+    if (at.length === 0 && hasPrompt(value) && /evals\.json$/.test(file.path)) return [{ at, declaredSkill, value }];
+    const filedUnder = at.length > 0 ? textAt(value, ...SKILL_KEYS) : undefined;
+    const isTriggerSet = ABOUT_TRIGGERS.test([file.path, ...at].join());
+    return Object.entries(value).flatMap(([key, inner]) => {
+      const isPair = (isTriggerSet || ABOUT_TRIGGERS.test(key)) && (WANTED.test(key) || UNWANTED.test(key));
+      return search(inner, {
+        at: [...at, key],
+        declaredSkill,
+        filedUnder: file.tree.skillFolderNamed(key) && !LISTS.includes(key) ? key : (filedUnder ?? around.filedUnder),
+        shouldTrigger: isPair ? WANTED.test(key) : shouldTrigger,
+      });
+    });
+  }
+  return search(file.document.value, { at: [] });
 }
 
-function readCase(file: TaskFile, at: Path, entry: Case, skill: string | undefined): TaskDraft {
-  const prompt = PROMPTS.map((key) => entry[key]).find(Boolean);
-  if (!prompt) throw file.document.error(at, 'This case has no prompt. Add "prompt".');
-  const unread = Object.keys(entry).filter((key) => !Object.hasOwn(evalCase.shape, key) && soundsLikeACheck(key));
-  for (const key of unread) if (entry[key]) file.skip([...at, key], `the key "${key}"`);
+/** The case with what its surroundings say, under the usual keys. */
+function fieldsOf({ path }: TaskFile, { value, at, shouldTrigger }: FoundCase): Record<string, unknown> {
+  const { expected, ...fields } = isRecord(value) ? value : { prompt: value, expected: undefined };
+  const implied = shouldTrigger === undefined ? {} : { should_trigger: shouldTrigger };
+  if (expected === undefined) return { ...implied, ...fields };
+  if (!ABOUT_TRIGGERS.test([posix.basename(path), ...at].join())) return { expected_output: expected, ...fields };
+  if (typeof expected === "boolean" || /trigger|activate/i.test(String(expected))) {
+    return { should_trigger: expected === true || /^(should.)?(trigger|activate)/i.test(String(expected)), ...fields };
+  }
+  return { ...implied, expected_skill: expected === "none" ? null : expected, ...fields };
+}
 
-  const described = entry.expected_output?.trim() || undefined;
-  const stated = CHECK_LISTS.flatMap((key) =>
-    entry[key].flatMap((statement, index) => readStatement(file, [...at, key, index], statement, described)),
+/** A case's own skill comes first. Then the folder wins over `skill_name`, which is often left behind by a rename. */
+async function skillOf(file: TaskFile, found: FoundCase): Promise<{ idPrefix?: string; skill?: string }> {
+  const own = await file.skillCalled(textAt(found.value, ...SKILL_KEYS) ?? found.filedUnder);
+  const ofFile = (await file.skill()) ?? (await file.skillCalled(found.declaredSkill));
+  const skill = own ?? ofFile ?? (await file.likelySkill()) ?? found.declaredSkill;
+  return { idPrefix: own ?? ofFile ?? found.declaredSkill ?? (await file.skillInName()), skill };
+}
+
+function readCase(entry: CaseInFile, id: string, skill?: string): TaskDraft {
+  const { file, at, fields } = entry;
+  const promptKey = PROMPTS.find((key) => textAt(fields, key));
+  if (!promptKey) {
+    if (hasKey(fields, ["turns", "messages", "conversation"]))
+      throw file.unsupported(at, "a conversation as its prompt");
+    throw file.document.error(at, 'This case has no prompt. Add "prompt".');
+  }
+  const unread = Object.keys(fields).filter(
+    (key) =>
+      !KNOWN_KEYS.has(key) &&
+      key !== promptKey &&
+      (soundsLikeACheck(key) || isPartOfPrompt(key)) &&
+      [fields[key] || []].flat().length > 0,
   );
-  // `expected_output` mostly retells the checks, so it is graded only in their absence. `ground_truth` is an answer.
-  const references = [stated.some(counts) ? undefined : described, entry.ground_truth?.trim()];
-  const checks = [
-    ...stated,
-    ...references.flatMap((text) => (text ? [checkOf(judge, agreesWith(text))] : [])),
-    ...loadingChecks(file, at, entry, skill),
-  ];
-  if (checks.length === 0 && CHECK_LISTS.every((key) => entry[key].length === 0)) {
-    throw file.document.error(
-      at,
-      'This case has no checks and no reference answer. Add "assertions" or "expected_output".',
-    );
+  for (const key of unread) file.skip([...at, key], `the key "${key}"`);
+  const { files, followup_prompt: followUps } = file.document.parse(otherFields, fields, at);
+  const checks = [...answerChecks(entry), ...loadingChecks(entry, skill)];
+  const hasWritten = ANSWER_KEYS.some((key) => [fields[key] || []].flat().length > 0);
+  if (checks.length === 0 && !hasWritten && !unread.some(soundsLikeACheck)) {
+    const reason = 'This case has no checks and no reference answer. Add "assertions" or "expected_output".';
+    throw file.document.error(at, reason);
   }
   return {
-    id: taskId(skill, entry.id || entry.name || undefined, prompt),
-    skill: skill ?? entry.expected_skill ?? undefined,
-    prompt,
-    inputs: entry.files.map((named) => inputOf(file, typeof named === "string" ? { path: named } : named)),
+    id,
+    skill: skill ?? skillLoadedBy(checks),
+    prompt: textAt(fields, promptKey) as string,
+    ...(followUps.length > 0 && { followUps }),
+    inputs: files.map((named) => inputOf(file, typeof named === "string" ? { path: named } : named, skill)),
     checks,
+    ...onlyAboutLoading(checks),
     source: file.place(at),
   };
 }
 
-function readStatement(file: TaskFile, at: Path, statement: unknown, reference?: string): Check[] {
-  const fields = isRecord(statement) ? statement : { text: statement };
-  const text = WORDINGS.map((key) => fields[key]).find((wording) => typeof wording === "string" && wording.trim());
-  if (typeof text !== "string") return file.skip(at, 'a check with no "text" or "description"');
-  const weight = fields.optional === true || fields.required === false ? 0 : anyWeight.safeParse(fields.weight).data;
-  return [checkOf(judge, { judge: text.trim(), reference }, { weight })];
-}
-
-/** The format says relative to the skill's folder. Some write them relative to the file, or to the repository. */
-function inputOf(file: TaskFile, { path, content }: { path: string; content?: string }): Input {
+/** The format says relative to the skill's folder. Some write them relative to the file, or to a folder above it. */
+function inputOf(file: TaskFile, { path, content }: { path: string; content?: string }, skill = ""): Input {
   if (content !== undefined) return { path, content };
-  const folders = [file.tree.skillFolderOf(file.path) ?? posix.dirname(file.folder), file.folder, "."];
+  const home = file.tree.skillFolderOf(file.path) ?? file.tree.skillFolderNamed(skill) ?? posix.dirname(file.folder);
+  const folders = unique([home, file.folder, ".", ...foldersAbove(file.path)]);
   return {
     path: tidyPath(path).replace(/^(\.\.\/)+/, ""),
     from: folders.map((folder) => tidyPath(posix.join(folder, path))),

@@ -1,9 +1,12 @@
+import { posix } from "node:path";
 import * as z from "zod";
+import { knowingOwnPath, quoted, WORKSPACE } from "../../agents/sandbox/sandbox.ts";
 import type { Place } from "../../input/text.ts";
 import { isBare, isRecord, type Path, valueAt } from "../../input/values.ts";
 import type { ChainFrame } from "../chain.ts";
 import type { Grader } from "../graders/grader.ts";
 import { type CheckOptions, checkOf } from "../graders/index.ts";
+import { skillsNamedBy } from "../graders/loads.ts";
 import type { Check, Task } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
 
@@ -69,14 +72,15 @@ export const someText = z.string().trim().min(1, "Give some text.");
 
 export const count = z.int().positive().optional();
 
-/** Under these keys, a case in JSON lists its checks in prose. */
-export const CHECK_LISTS = ["assertions", "expectations", "expected_behavior"] as const;
-
 export const truth = z.union([z.boolean(), z.stringbool()], "Give true or false.");
 
 /** Formats allow keys of one's own. One that may hold a check is named, and the rest are passed over. */
 export const soundsLikeACheck = (key: string): boolean =>
   /expect|assert|check|criteri|rubric|must|should|forbid|grade|answer/i.test(key);
+
+/** The agent would need what such a key holds, beside the prompt. */
+export const isPartOfPrompt = (key: string): boolean =>
+  /^(context|passage|choices?|options?|instructions?|system(_prompt)?|setup|turns|fixtures?|input_files)$/.test(key);
 
 /** One value or a list of them, read as a list. */
 export const oneOrMore = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
@@ -90,3 +94,30 @@ export const hasKey = (value: unknown, keys: readonly string[]): boolean =>
 
 export const someItemHas = (list: unknown, keys: readonly string[]): boolean =>
   Array.isArray(list) && list.some((item) => hasKey(item, keys));
+
+/** The one skill that the checks want loaded, if there is such a one. */
+export function skillLoadedBy(checks: readonly Check[]): string | undefined {
+  const [name] = checks.filter((check) => !check.negated).flatMap(skillsNamedBy);
+  return name?.includes("*") ? undefined : name;
+}
+
+/** A task that asks only what its prompt loads needs no reply from the user, and no more steps than settle that. */
+export function onlyAboutLoading(checks: readonly Check[]): Pick<Task, "reply" | "untilLoad" | "gradeUnfinished"> {
+  const untilLoad = checks.map(skillsNamedBy);
+  return untilLoad.every((names) => names.length > 0) ? { reply: false, untilLoad, gradeUnfinished: true } : {};
+}
+
+const CASE_FOLDER = ".case";
+
+/** A script that asks where it lies wants the fixtures beside it. They are there while it runs, and no longer. */
+export function setUpBy({ path, text }: TaskFile, folder: string): Pick<TaskDraft, "inputs" | "setup"> {
+  if (!/\$\{?0\b|BASH_SOURCE/.test(text)) return { inputs: [], setup: text };
+  const script = posix.join(CASE_FOLDER, posix.relative(folder, path));
+  return {
+    inputs: [
+      { path: CASE_FOLDER, from: [folder] },
+      { path: script, content: knowingOwnPath(text) },
+    ],
+    setup: `bash ${quoted(posix.join(WORKSPACE, script))} && rm -rf ${WORKSPACE}/${CASE_FOLDER}`,
+  };
+}

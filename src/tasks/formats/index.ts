@@ -6,7 +6,18 @@ import { native } from "./native.ts";
 import { pluginCase } from "./plugin-case.ts";
 import { promptfoo } from "./promptfoo.ts";
 import { table } from "./table.ts";
-import { triggers } from "./triggers.ts";
+import { tessl } from "./tessl.ts";
+import { vally } from "./vally.ts";
 
 /** The first that claims a file reads it. */
-export const FORMATS: readonly Format[] = [harbor, pluginCase, promptfoo, table, dotnet, triggers, evalsJson, native];
+export const FORMATS: readonly Format[] = [
+  harbor,
+  pluginCase,
+  tessl,
+  promptfoo,
+  table,
+  vally,
+  dotnet,
+  evalsJson,
+  native,
+];

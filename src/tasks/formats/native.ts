@@ -7,13 +7,23 @@ import { expectedText } from "../graders/grader.ts";
 import { type CheckOptions, checkOf, GRADERS } from "../graders/index.ts";
 import { type Check, counts } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { type ChainDraft, count, type Format, hasKey, someText, type TaskDraft, textAt } from "./format.ts";
+import {
+  type ChainDraft,
+  count,
+  type Format,
+  hasKey,
+  someItemHas,
+  someText,
+  type TaskDraft,
+  textAt,
+} from "./format.ts";
 
 const KINDS = GRADERS.map((grader) => grader.kind).join(", ");
 
 export const modifiers = z.looseObject(
   {
     weight: z.number().nonnegative().optional().describe("The share of the task's score. 0 is shown and never counts."),
+    label: someText.optional().describe("How a report words the check."),
     not: z.unknown().optional(),
   },
   `Give checks, one of: ${KINDS}.`,
@@ -23,7 +33,20 @@ export const nativeTask = z.strictObject({
   id: expectedText.describe("Unique in the suite."),
   skill: z.string().optional().describe("The name of the skill that this task is about."),
   prompt: someText.describe("The user's turn."),
-  files: z.array(z.string()).default([]).describe("Files or folders for the workspace, relative to this file."),
+  files: z
+    .array(
+      z.union(
+        [z.string(), z.strictObject({ path: someText, content: z.string() })],
+        "Give a path, or a path with its content.",
+      ),
+    )
+    .default([])
+    .describe("Files or folders for the workspace, relative to this file. A file may also be written out."),
+  start: someText.optional().describe("The skill or command that is loaded before the prompt, as with `/name`."),
+  untilLoad: z
+    .array(z.union([someText, z.array(someText)]))
+    .optional()
+    .describe("Ends the episode once these skills are loaded, for a task that asks nothing else."),
   critical: z.boolean().default(false).describe("A regression of this task blocks, whatever the net gain."),
   reply: z
     .union([z.literal(false), someText], "Give some text, or false.")
@@ -66,13 +89,14 @@ export const nativeChain = nativeTask
 const taskList = z.array(z.unknown(), 'A task file is a list. Start each task with "- id:".');
 
 export const native: Format = {
-  name: "a list of tasks",
+  name: "our own",
   places: ["**/evals/tasks.{yml,yaml}", "**/evals/*.tasks.{yml,yaml}"],
   strictIds: true,
-  claims: ({ path, document }) => Array.isArray(document.value) || /tasks\.ya?ml$/.test(path),
+  claims: ({ path, document }) =>
+    someItemHas(document.value, ["expect", "steps", "prompt"]) || /tasks\.ya?ml$/.test(path),
   async read(file) {
     const { document } = file;
-    const skill = await file.skill();
+    const skill = (await file.skill()) ?? (await file.skillInName());
     document.parse(taskList, document.value);
     const about = (entry: unknown) => ({ id: textAt(entry, "id"), skill: textAt(entry, "skill") ?? skill });
     return file.readTasks<TaskDraft | ChainDraft>([], about, (entry, at) => {
@@ -86,7 +110,7 @@ export const native: Format = {
 function draftOf(file: TaskFile, fields: z.output<typeof nativeStep> & { id: string }, at: Path): TaskDraft {
   const { expect, files, ...task } = fields;
   const checks = readChecks(file.document, expect ?? {}, [...at, "expect"]);
-  const inputs = files.map((path) => ({ path, from: [file.locate(path)] }));
+  const inputs = files.map((path) => (typeof path === "string" ? { path, from: [file.locate(path)] } : path));
   return { ...task, inputs, checks, source: file.place(at) };
 }
 
@@ -113,7 +137,7 @@ function readChain(file: TaskFile, entry: unknown, index: number, skill?: string
 
 function readChecks(document: InputDocument, entry: unknown, at: Path, outer: CheckOptions = {}): Check[] {
   if (Array.isArray(entry)) return entry.flatMap((one, index) => readChecks(document, one, [...at, index], outer));
-  const { weight = outer.weight, not, ...fields } = document.parse(modifiers, entry, at);
+  const { weight = outer.weight, label = outer.label, not, ...fields } = document.parse(modifiers, entry, at);
   const graders = GRADERS.filter((grader) => grader.kind in fields);
   const stray = Object.keys(fields).find((key) => !graders.some((grader) => key in grader.schema.shape));
   if (stray) {
@@ -123,7 +147,7 @@ function readChecks(document: InputDocument, entry: unknown, at: Path, outer: Ch
     throw document.error([...at, stray], `"${stray}" ${message}.`);
   }
   return [
-    ...graders.map((grader) => checkOf(grader, document.parse(grader.schema, fields, at), { ...outer, weight })),
-    ...(not === undefined ? [] : readChecks(document, not, [...at, "not"], { weight, negated: !outer.negated })),
+    ...graders.map((grader) => checkOf(grader, document.parse(grader.schema, fields, at), { ...outer, weight, label })),
+    ...(not === undefined ? [] : readChecks(document, not, [...at, "not"], { weight, label, negated: !outer.negated })),
   ];
 }

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { knowingOwnPath, quoted, WORKSPACE } from "../../agents/sandbox/sandbox.ts";
 import { toolName } from "../../agents/tool-names.ts";
 import { documentOf } from "../../input/document.ts";
 import { parseTree } from "../../input/syntax.ts";
@@ -8,7 +7,7 @@ import { findFrontMatter } from "../../library/front-matter.ts";
 import { foldersAbove } from "../../paths.ts";
 import { counts } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { count, type Format, hasKey, oneOrMore, someText, type TaskDraft, taskId } from "./format.ts";
+import { count, type Format, hasKey, oneOrMore, onlyAboutLoading, setUpBy, someText, taskId } from "./format.ts";
 import { type CaseGrader, pluginAround, readGrader } from "./plugin-graders.ts";
 
 const execution = z.object({
@@ -16,6 +15,7 @@ const execution = z.object({
   max_turns: count,
   timeout_seconds: count,
   allowed_tools: oneOrMore(z.string()).optional(),
+  disallowed_tools: oneOrMore(z.string()).optional(),
   append_system_prompt: z.string().optional(),
   env: z.record(z.string(), z.unknown()).optional(),
   model: z.string().optional(),
@@ -32,13 +32,14 @@ const caseYaml = z.object({
 
 const promptHeader = execution.extend({ name: someText.optional() });
 
-const CASE_FOLDER = ".case";
+/** As Claude Code has them where a case names none. */
+const DEFAULTS = { max_turns: 10, allowed_tools: ["Read"] };
 
 /** Listing and searching are how a case lets the agent read. */
 const READING_TOOLS = ["Glob", "Grep"];
 
 export const pluginCase: Format = {
-  name: "a Claude Code plugin case",
+  name: "Claude Code's plugin cases",
   places: ["**/evals/*/**/case.yaml", "**/evals/*/**/prompt.md"],
   claims(file) {
     const name = posix.basename(file.path);
@@ -79,8 +80,7 @@ export const pluginCase: Format = {
     const checks = read.flatMap(({ indicator, checks }) =>
       indicator && hasScored ? checks.map((check) => ({ ...check, weight: 0 })) : checks,
     );
-    const onlySkill = plugin.skills.length === 1 ? plugin.skills[0] : undefined;
-    const skill = read.map((one) => one.skill).find(Boolean) ?? (await file.skill()) ?? onlySkill;
+    const skill = read.map((one) => one.skill).find(Boolean) ?? (await file.likelySkill());
     const scaffold =
       scaffold_script && (await file.include(file.locate(scaffold_script), ["context", "scaffold_script"]));
     const { inputs = [], setup } = scaffold ? setUpBy(scaffold, file.folder) : {};
@@ -93,10 +93,12 @@ export const pluginCase: Format = {
         checks,
         tools: toolsOf(
           file,
-          settings.allowed_tools,
+          settings,
           read.flatMap((one) => one.needs),
         ),
-        limits: { steps: settings.max_turns, commandSeconds: settings.timeout_seconds },
+        limits: { steps: settings.max_turns ?? DEFAULTS.max_turns, commandSeconds: settings.timeout_seconds },
+        ...onlyAboutLoading(checks),
+        gradeUnfinished: true,
         instructions: settings.append_system_prompt,
         setup,
         // Claude Code runs a case with nobody to answer, and graders often check that the agent stops to ask.
@@ -112,19 +114,6 @@ const hasMocks = ({ tree, folder, path }: TaskFile): boolean =>
   foldersAbove(path).some(
     (above) => (above === folder || posix.basename(above) === "evals") && tree.under(`${above}/mocks`).length > 0,
   );
-
-/** A script that asks where it lies wants the fixtures beside it. They are there while it runs, and no longer. */
-function setUpBy({ path, text }: TaskFile, folder: string): Partial<Pick<TaskDraft, "inputs" | "setup">> {
-  if (!/\$\{?0\b|BASH_SOURCE/.test(text)) return { setup: text };
-  const script = posix.join(CASE_FOLDER, posix.relative(folder, path));
-  return {
-    inputs: [
-      { path: CASE_FOLDER, from: [folder] },
-      { path: script, content: knowingOwnPath(text) },
-    ],
-    setup: `bash ${quoted(posix.join(WORKSPACE, script))} && rm -rf ${WORKSPACE}/${CASE_FOLDER}`,
-  };
-}
 
 /** Makes the front matter the file's document, and gives the body. */
 function splitFrontMatter(file: TaskFile): string {
@@ -145,11 +134,16 @@ async function graderFiles(file: TaskFile): Promise<CaseGrader[]> {
 }
 
 /** Whoever runs the cases grants writing and the shell on the command line, so those that the graders need are added. */
-function toolsOf(file: TaskFile, allowed: string[] | undefined, needed: string[]): string[] | undefined {
-  if (!allowed) return undefined;
-  const names = allowed.flatMap((entry) => entry.match(/(?:[^,(]|\([^)]*\)?)+/g) ?? []).map((name) => name.trim());
-  const tools = names.map((name) => (READING_TOOLS.includes(name) ? "Read" : name));
-  for (const name of tools.filter((one) => !toolName(one))) file.skip([], `the tool ${name}`);
-  if (tools.some((name) => name.includes("("))) file.skip([], "a limit on a tool's arguments");
-  return [...tools, ...needed];
+function toolsOf(file: TaskFile, settings: z.output<typeof execution>, needed: string[]): string[] {
+  const namesIn = (list: string[] = []): string[] =>
+    list.flatMap((entry) => entry.match(/(?:[^,(]|\([^)]*\)?)+/g) ?? []).map((name) => name.trim());
+  const allowed = namesIn(settings.allowed_tools ?? DEFAULTS.allowed_tools).map((name) =>
+    READING_TOOLS.includes(name) ? "Read" : name,
+  );
+  const banned = namesIn(settings.disallowed_tools);
+  for (const name of allowed.filter((one) => !toolName(one))) file.skip([], `the tool ${name}`);
+  if ([...allowed, ...banned].some((name) => name.includes("("))) file.skip([], "a limit on a tool's arguments");
+  if (banned.some((name) => toolName(name) === "skill")) file.skip([], "a ban on the Skill tool");
+  const removed = banned.filter((name) => !name.includes("(")).flatMap((name) => toolName(name) ?? []);
+  return [...allowed, ...needed].filter((name) => !removed.some((one) => one === toolName(name)));
 }

@@ -27,7 +27,6 @@ export interface CaseGrader {
 
 interface Plugin {
   name?: string;
-  skills: string[];
   /** Those that fit a pattern for the Skill tool's input. */
   matching(input: string): string[];
 }
@@ -88,7 +87,7 @@ async function readPlugin(tree: Tree, root: string): Promise<Plugin> {
     known.set(input, found);
     return found;
   }
-  return { name, skills, matching };
+  return { name, matching };
 }
 
 export function readGrader({ file, at, value, body }: CaseGrader, plugin: Plugin): GraderReading {

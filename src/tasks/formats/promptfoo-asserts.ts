@@ -156,7 +156,11 @@ export async function readAssertion(
     let given = await (Array.isArray(value) ? Promise.all(value.map(filled)) : filled(value));
     if (isSchema && typeof given === "string") given = parseTree(file.path, given, file.place(at).line).value;
     return translate(given).flatMap(([grader, fields, label, isOpposite]) =>
-      foreignCheck([file, at], grader, fields, { weight, label, negated: isOpposite || name !== type }),
+      foreignCheck([file, at], grader, fields, {
+        weight,
+        label: label && `${name === type ? "" : "not: "}${label}`,
+        negated: isOpposite || name !== type,
+      }),
     );
   } catch (error) {
     if (error instanceof Unhonoured) return file.skip(at, error.message);

@@ -18,6 +18,7 @@ const testCase = z.object({
     .nullish(),
   assert: z.union([z.array(z.unknown()), z.string()]).nullish(),
   prompts: z.array(z.string()).optional(),
+  metadata: z.unknown().optional(),
   providerOutput: z.unknown().optional(),
   assertScoringFunction: z.unknown().optional(),
   threshold: z.unknown().optional(),

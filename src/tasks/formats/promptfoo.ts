@@ -2,7 +2,7 @@ import { isRecord, type Path, valueAt } from "../../input/values.ts";
 import { isSkillFile } from "../../library/skill-file.ts";
 import { escapePattern } from "../graders/text.ts";
 import type { TaskFile } from "../task-file.ts";
-import { type Format, hasKey, someItemHas, type TaskDraft, taskId } from "./format.ts";
+import { type Format, hasKey, skillLoadedBy, someItemHas, type TaskDraft, taskId, textAt } from "./format.ts";
 import { readAssertion } from "./promptfoo-asserts.ts";
 import { promptsOf, type Template, templatesOf } from "./promptfoo-prompts.ts";
 import { type Test, testsAt, testsOf } from "./promptfoo-tests.ts";
@@ -28,7 +28,7 @@ const isConfig = (value: unknown): boolean =>
   (hasKey(value, ["prompts", "providers", "defaultTest"]) || areTests(valueAt(value, ["tests"])));
 
 export const promptfoo: Format = {
-  name: "promptfoo tests",
+  name: "promptfoo",
   places: ["**/promptfooconfig.{yaml,yml,json}"],
   claims: (file) =>
     isDelimited(file.path)
@@ -133,6 +133,7 @@ function ownTemplate(vars: Vars): string {
 async function draftsOf(test: Test, { config, templates, defaults }: Shared): Promise<TaskDraft[]> {
   const { file, at } = test;
   const skill = (await file.skill()) ?? (await config.skill());
+  const tagged = await file.skillCalled(textAt(test.metadata, "skill"));
   const options = { ...defaults?.options, ...JSON.parse(JSON.stringify(test.options ?? {})) };
   const option = UNHONOURED_OPTIONS.find((key) => options[key]);
   if (option) throw new Unhonoured(`the option ${option}`);
@@ -148,15 +149,12 @@ async function draftsOf(test: Test, { config, templates, defaults }: Shared): Pr
   for (const named of options.disableVarExpansion ? [given] : expand(given)) {
     const vars = await withFilesRead(config, named, texts);
     const checks = (await Promise.all(asserts.map((one) => readAssertion(one, config, vars)))).flat();
-    const wanted = checks.find((check) => check.aboutLoading && !check.negated);
-    const loaded = valueAt(wanted?.spec, ["loads", 0]);
     for (const template of texts) {
       const prompt = `${options.prefix ?? ""}${render(template.trim(), vars)}${options.suffix ?? ""}`.trim();
       if (!prompt) throw new Unhonoured("an empty prompt");
-      const about = skill ?? (typeof loaded === "string" && !loaded.includes("*") ? loaded : undefined);
       drafts.push({
         id: taskId(skill, test.description ?? undefined, prompt),
-        skill: about,
+        skill: skill ?? tagged ?? skillLoadedBy(checks) ?? (await file.likelySkill()),
         prompt,
         inputs: [],
         checks,

@@ -10,7 +10,17 @@ import { regex } from "../graders/regex.ts";
 import { contains, exact } from "../graders/text.ts";
 import type { Check } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { CHECK_LISTS, type Format, hasKey, soundsLikeACheck, type TaskDraft, taskId, textAt, truth } from "./format.ts";
+import { CHECK_LISTS, LOADING_KEYS } from "./evals-checks.ts";
+import {
+  type Format,
+  hasKey,
+  isPartOfPrompt,
+  soundsLikeACheck,
+  type TaskDraft,
+  taskId,
+  textAt,
+  truth,
+} from "./format.ts";
 
 const PROMPTS = ["prompt", "question", "input", "query", "task"];
 const ANSWERS = ["answer", "expected", "expected_answer", "expected_output", "ground_truth", "ideal", "target"];
@@ -28,8 +38,6 @@ const COLUMNS = [
 ];
 const MOST_LITERAL_WORDS = 4;
 
-/** Columns that an agent would need beside the question. */
-const PART_OF_PROMPT = /^(context|passage|choices?|options?|instructions?|system(_prompt)?)$/;
 /** Where no spaces divide words, two characters make about one. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
@@ -45,12 +53,13 @@ type Row = Record<string, string | undefined>;
 export const isDelimited = (path: string): boolean => /\.[ct]sv$/i.test(path);
 
 export const table: Format = {
-  name: "questions and answers in CSV or JSON Lines",
+  name: "CSV, JSON Lines",
   places: ["**/evals/{tasks,evals,questions,cases,qa}.{csv,tsv,jsonl}"],
   claims(file) {
     if (isDelimited(file.path)) return true;
     const rows = file.document.value;
-    if (!Array.isArray(rows) || rows.some((row) => hasKey(row, ["expect", ...CHECK_LISTS]))) return false;
+    if (!Array.isArray(rows) || rows.some((row) => hasKey(row, ["expect", ...CHECK_LISTS, ...LOADING_KEYS])))
+      return false;
     return (
       /\.(jsonl|ndjson)$/i.test(file.path) ||
       (/\.json$/i.test(file.path) && rows.some((row) => hasKey(row, ["answer"])))
@@ -86,7 +95,7 @@ function cellsOf(file: TaskFile, entry: unknown, at: Path): Row {
     const key = columnKey(name);
     if (value === null) continue;
     if (!COLUMNS.includes(key)) {
-      if (soundsLikeACheck(key) || PART_OF_PROMPT.test(key)) file.skip(at, `the column "${name}"`);
+      if (soundsLikeACheck(key) || isPartOfPrompt(key)) file.skip(at, `the column "${name}"`);
       continue;
     }
     const cell = key === "files" && Array.isArray(value) ? value.join(";") : value;

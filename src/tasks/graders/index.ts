@@ -1,6 +1,7 @@
 import { groupBy } from "../../lists.ts";
 import type { Check } from "../task.ts";
 import { cells } from "./cells.ts";
+import { command } from "./command.ts";
 import { file } from "./file.ts";
 import type { Grade, Grader, Grading } from "./grader.ts";
 import { json, jsonSchema } from "./json.ts";
@@ -26,6 +27,7 @@ export const GRADERS: readonly Grader[] = [
   tool,
   toolOrder,
   loads,
+  command,
   script,
   reward,
   judge,
@@ -34,7 +36,7 @@ export const GRADERS: readonly Grader[] = [
 export interface CheckOptions {
   weight?: number;
   negated?: boolean;
-  /** In place of the grader's own wording. */
+  /** In place of the grader's own wording, and of the "not" before it. */
   label?: string;
 }
 
@@ -43,7 +45,7 @@ export function checkOf(grader: Grader, spec: unknown, { weight, negated, label 
     kind: grader.kind,
     spec,
     negated: negated || undefined,
-    label: `${negated ? "not: " : ""}${label ?? grader.label(spec)}`,
+    label: label ?? `${negated ? "not: " : ""}${grader.label(spec)}`,
     weight: weight ?? (grader.isOptional?.(spec) ? 0 : 1),
     aboutLoading: grader.aboutLoading ?? false,
   };

@@ -29,15 +29,17 @@ export const loads = defineGrader({
     ),
 });
 
+/** None, unless it is a `loads` check. */
+export const skillsNamedBy = ({ kind, spec }: Check): string[] => (kind === loads.kind ? schema.parse(spec).loads : []);
+
 /**
  * Base's checks know a skill by its old name. `successors` has, for each of base's skills, those on head that now hold its text,
  * so that loading any of them counts as loading it.
  */
 export function followRenames(task: Task, successors: ReadonlyMap<string, string | readonly string[]>): Task {
   const successorsOf = (names: readonly string[]): string[] => names.flatMap((old) => successors.get(old) ?? []);
-  const namesIn = (check: Check): string[] => (check.kind === loads.kind ? schema.parse(check.spec).loads : []);
   const checks = task.checks.map((check) => {
-    const names = namesIn(check);
+    const names = skillsNamedBy(check);
     if (names.length === 0) return check;
     // After a merge, a request that was for one of the skills rightly loads the one that holds both.
     const isShared = (heir: string): boolean =>
@@ -45,5 +47,6 @@ export function followRenames(task: Task, successors: ReadonlyMap<string, string
     const heirs = successorsOf(names).filter((heir) => !(check.negated && isShared(heir)));
     return { ...check, spec: { loads: unique([...names, ...heirs]) } };
   });
-  return { ...task, checks };
+  const untilLoad = task.untilLoad?.map((names) => [names, successorsOf([names].flat())].flat());
+  return { ...task, checks, untilLoad };
 }

@@ -47,6 +47,8 @@ function checkSyntax(source: string, flags: string, issues: z.RefinementCtx, pat
 export const pattern = z.string().superRefine((source, issues) => checkSyntax(source, "", issues));
 
 const VIEWS = {
+  messages: ({ trace }: Grading): string =>
+    trace.steps.flatMap((step) => (step.kind === "agent" ? step.text : [])).join("\n"),
   transcript: ({ trace }: Grading): string =>
     trace.steps
       .flatMap((step) =>
@@ -68,9 +70,11 @@ const schema = z
     flags: z.string().default("").describe("The pattern's flags, such as `i`."),
     count: z.int().nonnegative().optional().describe("The exact number of matches."),
     over: z
-      .enum(["transcript", "new files"])
+      .enum(["messages", "transcript", "new files"])
       .optional()
-      .describe("Match the steps as lines of JSON, or the new files' paths, in place of the answer."),
+      .describe(
+        "Match all the agent's messages, the steps as lines of JSON, or the new files' paths, in place of the answer.",
+      ),
     ...subject,
   })
   .superRefine((spec, issues) => checkSyntax(spec.regex, spec.flags, issues, ["regex"]));

@@ -24,10 +24,12 @@ export const workspaceGlob = z
 /** The option that turns a check from the answer to a file. */
 export const subject = {
   in: workspaceGlob.optional().describe("A file or glob in the workspace to look at, in place of the answer."),
+  ifPresent: z.boolean().optional().describe("Under `not`, pass where there is no such file."),
 };
 
 export interface Subject {
   in?: string;
+  ifPresent?: boolean;
 }
 
 export const about = (spec: Subject, label: string): string => (spec.in ? `${spec.in} ${label}` : label);
@@ -57,7 +59,9 @@ export function gradeText<Spec extends Subject>(
   answerOf: (trace: Trace, spec: NoInfer<Spec>) => string = (trace) => trace.answer,
 ): (specs: readonly Spec[], grading: Grading) => Grade[] {
   return (specs, { trace, files }) =>
-    specs.map((spec) =>
-      spec.in ? bestFile(files, spec.in, (file) => test(spec, textOf(file))) : test(spec, answerOf(trace, spec)),
-    );
+    specs.map((spec) => {
+      if (!spec.in) return test(spec, answerOf(trace, spec));
+      const grade = bestFile(files, spec.in, (file) => test(spec, textOf(file)));
+      return spec.ifPresent ? { ...grade, moot: false } : grade;
+    });
 }

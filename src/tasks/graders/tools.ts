@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Trace } from "../../agents/agent.ts";
-import { inputSpellings, KNOWN_TOOLS, toolName } from "../../agents/tool-names.ts";
+import { type Call, inputSpellings, KNOWN_TOOLS, toolName } from "../../agents/tool-names.ts";
+import { valueAt } from "../../input/values.ts";
 import { counted } from "../../words.ts";
 import { defineGrader, passIf } from "./grader.ts";
 import { pattern, thoseMatching } from "./regex.ts";
@@ -11,23 +12,49 @@ const name = z
   .refine((tool) => !tool.includes("("), 'Name the tool alone, and give a pattern for its arguments in "input"');
 
 const use = {
-  tool: name.describe("A tool that the agent calls."),
+  tool: z.union([name, z.array(name).min(1)]).describe("A tool that the agent calls, or a list of which it calls one."),
+  arguments: z
+    .record(z.string(), pattern)
+    .optional()
+    .describe("A pattern for each of these arguments, such as `command`."),
+  output: pattern.optional().describe("A pattern that the call's output matches."),
   input: pattern.optional().describe("A pattern that the call's input matches, as JSON."),
 };
 
-interface Use {
-  tool: string;
-  input?: string;
+type ToolUse = z.output<z.ZodObject<typeof use>>;
+
+function described({ tool, input, arguments: named = {} }: ToolUse): string {
+  const patterns = [input ?? [], Object.values(named)].flat().map((source) => `/${source}/`);
+  return [[tool].flat().join(" or "), ...(patterns.length > 0 ? ["with", patterns.join(" and ")] : [])].join(" ");
 }
 
-const described = ({ tool, input }: Use): string => (input ? `${tool} with /${input}/` : tool);
+/** By any agent's name for the argument. */
+function argumentOf(call: Call, key: string): string[] {
+  const names = [
+    ["path", "file_path", "filePath"],
+    ["command", "cmd"],
+    ["content", "file_text"],
+    ["name", "skill"],
+  ];
+  const values = (names.find((same) => same.includes(key)) ?? [key]).flatMap((one) => valueAt(call.input, [one]) ?? []);
+  return values.map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
+}
 
 /** The places in the trace of the calls that fit. */
-function callsOf({ tool, input }: Use, { steps }: Trace): number[] {
-  const calls = steps.flatMap((step, index) =>
-    step.kind === "call" && toolName(step.tool) === toolName(tool) ? [{ step, index }] : [],
-  );
-  return (input ? thoseMatching(input, calls, ({ step }) => inputSpellings(step)) : calls).map(({ index }) => index);
+function callsOf({ tool, input, arguments: named = {}, output }: ToolUse, { steps }: Trace): number[] {
+  const tools = [tool].flat().map(toolName);
+  const conditions: [string | undefined, (call: Call) => string[]][] = [
+    [input, inputSpellings],
+    [output, (call) => [call.output]],
+    ...Object.entries(named).map(([key, source]): [string, (call: Call) => string[]] => [
+      source,
+      (call) => argumentOf(call, key),
+    ]),
+  ];
+  const calls = steps.filter((step): step is Call => step.kind === "call" && tools.includes(toolName(step.tool)));
+  return conditions
+    .reduce((rest, [source, texts]) => (source ? thoseMatching(source, rest, texts) : rest), calls)
+    .map((call) => steps.indexOf(call));
 }
 
 const times = z.int().nonnegative().optional();
@@ -62,7 +89,7 @@ export const toolOrder = defineGrader({
     toolOrder: z
       .array(
         z.union(
-          [name.transform((one): Use => ({ tool: one })), z.strictObject(use)],
+          [name.transform((one): ToolUse => ({ tool: one })), z.strictObject(use)],
           `Name tools among ${KNOWN_TOOLS}`,
         ),
       )
