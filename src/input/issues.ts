@@ -1,6 +1,9 @@
 // What a schema found wrong, in words for whoever wrote the file.
 import * as z from "zod";
+import { sortBy } from "../lists.ts";
 import type { Path } from "./values.ts";
+
+const ZOD_DEFAULT = "Invalid input";
 
 const FORMS: Record<string, string> = {
   number: "Write a number, with no unit and nothing between the thousands.",
@@ -43,6 +46,10 @@ export function explain(issues: readonly z.core.$ZodIssue[], path: Path): [Path,
   // A misspelt key also makes the right one missing, and the misspelling is the more useful news.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
   const where = [...path, ...issue.path];
+  if (issue.code === "invalid_union" && issue.message === ZOD_DEFAULT && issue.errors.length > 0) {
+    // The form that the value went furthest into is the one that was meant.
+    return explain(sortBy(issue.errors, ([first]) => -(first?.path.length ?? 0))[0] ?? [], where);
+  }
   if (issue.code === "unrecognized_keys") return [[...where, issue.keys[0] ?? ""], issue.message];
   const name = where.findLast((key) => typeof key === "string") ?? "the file";
   if (issue.input === undefined) return [where, `"${name}" is missing. Add it.`];

@@ -81,6 +81,9 @@ export async function readSuite(revision: Revision, source: TaskSource): Promise
   const single = withUniqueIds(await completeEach(singles, (draft) => complete(tree, draft, answers)));
   const byId = new Map(single.flatMap((task) => [task.idByPlace ?? task.id, task.id].map((id) => [id, task] as const)));
   const chains = await completeEach(drafts.filter(isChain), (draft) => completeChain(tree, draft, answers, byId));
+  const guesses = new Set(readings.flatMap(({ path, isGuess }) => (isGuess ? path : [])));
+  // It may be sound for its own tool, as a part that a script joins with others is.
+  for (const task of unreadable) if (task.kind === "mistake" && guesses.has(task.file)) task.kind = "unsupported";
   return {
     tasks: withUniqueIds([...single, ...chains]),
     answerFiles: [...answers],

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { type Path, valueAt } from "../../input/values.ts";
+import { command } from "../graders/command.ts";
 import { file as fileGrader } from "../graders/file.ts";
 import { checkOf } from "../graders/index.ts";
 import { judge } from "../graders/judge.ts";
 import { loads } from "../graders/loads.ts";
 import { regex } from "../graders/regex.ts";
-import { contains } from "../graders/text.ts";
+import { contains, escapePattern } from "../graders/text.ts";
 import { tool } from "../graders/tools.ts";
 import type { Check } from "../task.ts";
 import { type TaskFile, tidyPath } from "../task-file.ts";
@@ -14,6 +15,7 @@ import {
   count,
   type Format,
   foreignCheck,
+  givesAnAnswer,
   type Input,
   oneOrMore,
   someItemHas,
@@ -27,6 +29,11 @@ const assertion = z.object({
   path: z.string().optional(),
   value: z.string().optional(),
   pattern: z.string().optional(),
+  command_to_run: z.string().optional(),
+  command_arguments: z.string().optional(),
+  expected_exit_code: z.int().optional(),
+  expected_std_output_contains: z.string().optional(),
+  expected_std_output_matches: z.string().optional(),
 });
 
 const setup = z.object({
@@ -87,7 +94,8 @@ export const dotnet: Format = {
   },
 };
 
-function readAssertion(file: TaskFile, at: Path, { type, path, value, pattern }: z.output<typeof assertion>): Check[] {
+function readAssertion(file: TaskFile, at: Path, entry: z.output<typeof assertion>): Check[] {
+  const { type, path, value, pattern } = entry;
   const where: [TaskFile, Path] = [file, at];
   const options = { negated: type.includes("_not_") };
   const given = (key: string, text?: string): string => file.document.parse(z.string().min(1), text, [...at, key]);
@@ -106,7 +114,15 @@ function readAssertion(file: TaskFile, at: Path, { type, path, value, pattern }:
         options,
       );
     case "exit_success":
-      return foreignCheck(where, regex, { regex: "\\S" }, { label: "gives an answer" });
+      return givesAnAnswer();
+    case "run_command_and_assert": {
+      const { expected_std_output_contains: text, expected_std_output_matches: source } = entry;
+      return foreignCheck(where, command, {
+        command: `${given("command_to_run", entry.command_to_run)} ${entry.command_arguments ?? ""}`.trim(),
+        exitCode: entry.expected_exit_code,
+        prints: [source ?? [], text ? escapePattern(text) : []].flat(),
+      });
+    }
     default:
       return file.skip(at, `the assertion "${type}"`);
   }

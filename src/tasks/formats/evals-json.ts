@@ -54,7 +54,12 @@ type FoundCase = Surroundings & { value: unknown };
 
 export const evalsJson: Format = {
   name: "evals.json, trigger sets",
-  places: ["**/evals/evals.json", "**/skills/*/evals.json", "**/evals/{*trigger*,eval[-_]set,eval[-_]queries}.json"],
+  places: [
+    "**/evals/evals.json",
+    "**/evals/*/evals.json",
+    "**/skills/*/evals.json",
+    "**/evals/{*trigger*,eval[-_]set,eval[-_]queries}.json",
+  ],
   claims(file) {
     const { value } = file.document;
     const cases = casesIn(file);

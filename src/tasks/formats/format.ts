@@ -7,6 +7,7 @@ import type { ChainFrame } from "../chain.ts";
 import type { Grader } from "../graders/grader.ts";
 import { type CheckOptions, checkOf } from "../graders/index.ts";
 import { skillsNamedBy } from "../graders/loads.ts";
+import { regex } from "../graders/regex.ts";
 import type { Check, Task } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
 
@@ -94,6 +95,10 @@ export const hasKey = (value: unknown, keys: readonly string[]): boolean =>
 
 export const someItemHas = (list: unknown, keys: readonly string[]): boolean =>
   Array.isArray(list) && list.some((item) => hasKey(item, keys));
+
+export const givesAnAnswer = (): Check[] => [
+  checkOf(regex, { regex: "\\S", flags: "", over: "messages" }, { label: "gives an answer" }),
+];
 
 /** The one skill that the checks want loaded, if there is such a one. */
 export function skillLoadedBy(checks: readonly Check[]): string | undefined {

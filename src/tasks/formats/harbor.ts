@@ -19,19 +19,27 @@ const TEST = "tests/test.sh";
 const USUAL_FOLDERS = ["/app", "/root", "/data", "/output", "/outputs"];
 
 /** Harbor keeps these opening lines, which mark a benchmark for makers of training data, from the agent. */
-const isCanary = (line: string): boolean => /^\s*(<!--|#).*canary/i.test(line);
+const isCanary = (line: string): boolean => /canary/i.test(line) && /^(#|<!--.*-->$)/.test(line.trim());
 
 const schema = z.object({
   steps: z.array(z.unknown()).default([]),
   verifier: z
-    .object({ timeout_sec: z.number().positive().default(600), env: z.looseObject({}).default({}) })
+    .object({
+      timeout_sec: z.number().positive().default(600),
+      env: z.looseObject({}).default({}),
+      environment_mode: z.string().optional(),
+      environment: z.unknown().optional(),
+    })
     .prefault({}),
   environment: z
     .object({
       docker_image: z.string().optional(),
       workdir: z.string().optional(),
       env: z.looseObject({}).default({}),
+      os: z.string().default("linux"),
       gpus: z.number().default(0),
+      tpu: z.unknown().optional(),
+      healthcheck: z.unknown().optional(),
       mcp_servers: z.array(z.unknown()).default([]),
     })
     .prefault({}),
@@ -56,11 +64,12 @@ export const harbor: Format = {
     const needs = needsOf(file, settings) ?? image.needs;
     if (needs) throw file.unsupported([], `Docker for ${needs}`);
     if (image.installs) file.skip([], `what the image installs, which the config's "setup" has to provide`);
+    if (tree.under(folder).some((path) => path.endsWith(".harborignore"))) file.skip([], "a .harborignore");
     const own = tree.under(file.locate("environment")).filter(isSkillFile).map(posix.dirname);
     return [
       {
         id: folder === "." ? "task" : posix.basename(folder),
-        skill: own.length === 1 ? await tree.skillName(own[0] as string) : await file.skill(),
+        skill: own.length === 1 ? await tree.skillName(own[0] as string) : await file.likelySkill(),
         ...(await inWorkspace(file, image)),
         reply: false,
         limits: { commandSeconds: Math.ceil(settings.verifier.timeout_sec) },
@@ -91,7 +100,10 @@ function needsOf(file: TaskFile, { steps, environment, verifier }: Settings): st
   if (["yaml", "yml"].some((ending) => file.tree.has(file.locate(`environment/docker-compose.${ending}`))))
     return "its services";
   if (environment.docker_image && !file.tree.has(file.locate("environment/Dockerfile"))) return "a prebuilt image";
-  if (environment.gpus > 0) return "a GPU";
+  if (environment.os.toLowerCase() !== "linux") return environment.os;
+  if (environment.gpus > 0 || environment.tpu) return "a GPU or TPU";
+  if (environment.healthcheck) return "a service that it waits for";
+  if (verifier.environment || verifier.environment_mode === "separate") return "its verifier's own environment";
   if (environment.mcp_servers.length > 0) return "its MCP servers";
   if (Object.keys(environment.env).length > 0) return "its variables";
   if (Object.keys(verifier.env).length > 0) return "its verifier's variables";

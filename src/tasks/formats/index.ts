@@ -8,6 +8,7 @@ import { promptfoo } from "./promptfoo.ts";
 import { table } from "./table.ts";
 import { tessl } from "./tessl.ts";
 import { vally } from "./vally.ts";
+import { waza } from "./waza.ts";
 
 /** The first that claims a file reads it. */
 export const FORMATS: readonly Format[] = [
@@ -17,6 +18,7 @@ export const FORMATS: readonly Format[] = [
   promptfoo,
   table,
   vally,
+  waza,
   dotnet,
   evalsJson,
   native,

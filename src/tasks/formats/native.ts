@@ -90,7 +90,7 @@ const taskList = z.array(z.unknown(), 'A task file is a list. Start each task wi
 
 export const native: Format = {
   name: "our own",
-  places: ["**/evals/tasks.{yml,yaml}", "**/evals/*.tasks.{yml,yaml}"],
+  places: ["**/evals/tasks.{yml,yaml}", "**/evals/*.tasks.{yml,yaml}", "skill-tasks/*.tasks.{yml,yaml}"],
   strictIds: true,
   claims: ({ path, document }) =>
     someItemHas(document.value, ["expect", "steps", "prompt"]) || /tasks\.ya?ml$/.test(path),

@@ -5,7 +5,7 @@ import { clipped } from "../../words.ts";
 import type { Grader } from "../graders/grader.ts";
 import { jsonSchema } from "../graders/json.ts";
 import { agreesWith, judge } from "../graders/judge.ts";
-import { loads } from "../graders/loads.ts";
+import { ANY_SKILL, loads } from "../graders/loads.ts";
 import { regex } from "../graders/regex.ts";
 import { contains, escapePattern, exact } from "../graders/text.ts";
 import { tool } from "../graders/tools.ts";
@@ -89,7 +89,7 @@ const TYPES: Record<string, (value: unknown) => Translation[]> = {
   "contains-json": (value) => [
     value ? [jsonSchema, { jsonSchema: value }] : [jsonSchema, { jsonSchema: SOME_OBJECT }, "has JSON"],
   ],
-  "llm-rubric": (value) => [[judge, { judge: value }]],
+  "llm-rubric": (value) => [[judge, { judge: textFor(value) }]],
   "model-graded-closedqa": (value) => [[judge, { judge: value }]],
   "g-eval": (value) => [value].flat().map((criterion) => [judge, { judge: criterion }]),
   factuality: (value) => [[judge, agreesWith(textFor(value))]],
@@ -101,7 +101,7 @@ const TYPES: Record<string, (value: unknown) => Translation[]> = {
 /** The rest of promptfoo's types, which a cell must not be taken to expect as its answer. */
 const OTHER_TYPES = [
   "fn eval javascript python ruby webhook similar levenshtein rouge-n bleu gleu meteor classifier moderation guardrails pi",
-  "latency cost perplexity perplexity-score word-count finish-reason tool-call-f1 agent-rubric search-rubric",
+  "select-best max-score human latency cost perplexity perplexity-score word-count finish-reason tool-call-f1 agent-rubric search-rubric",
   "answer-relevance conversation-relevance context-faithfulness context-recall context-relevance",
   "is-html is-sql is-xml is-refusal contains-html contains-sql contains-xml",
   "is-valid-function-call is-valid-openai-function-call is-valid-openai-tools-call",
@@ -111,12 +111,20 @@ const OTHER_TYPES = [
 
 /** A CSV cell is `type: value`, or else the whole answer. */
 export function assertionOfCell(cell: string): object {
-  const [, not = "", name = "", value] =
-    /^(not-)?((?:trajectory:)?[a-z\d-]+)(?:\([\d.]+\))?(?::\s*(.*))?$/s.exec(cell) ?? [];
+  const [, not = "", name = "", threshold, value] =
+    /^(not-)?((?:trajectory:)?[a-z\d-]+)(\([\d.]+\))?(?::\s*(.*))?$/s.exec(cell) ?? [];
   const type = name === "grade" ? "llm-rubric" : name;
   const isType =
-    (Object.hasOwn(TYPES, type) || OTHER_TYPES.includes(type)) && (value !== undefined || type.includes("-"));
+    (Object.hasOwn(TYPES, type) || OTHER_TYPES.includes(type)) &&
+    ((value ?? threshold) !== undefined || type.includes("-"));
   return isType ? { type: not + type, value } : { type: "equals", value: cell };
+}
+
+/** A suite of routing tests has a provider that answers with the name of the skill that it chose, or with "none". */
+function routingCheck({ path, tree }: TaskFile, value: unknown): Translation[] | undefined {
+  if (typeof value !== "string" || !/routing|trigger/i.test(path)) return undefined;
+  if (tree.skillFolderNamed(value)) return [[loads, { loads: value }]];
+  return value === "none" ? [[loads, { loads: ANY_SKILL }, undefined, true]] : undefined;
 }
 
 export async function readAssertion(
@@ -143,6 +151,7 @@ export async function readAssertion(
   const translate = Object.hasOwn(TYPES, name) ? TYPES[name] : undefined;
   if (!translate) return file.skip(at, `the assertion "${type}"`);
   if (transform) return file.skip(at, "an assertion with a transform");
+  if (threshold !== undefined) file.skip(at, "an assertion's threshold (the judge passes, half passes or fails it)");
   const isSchema = name.endsWith("-json");
   if (!value && !isSchema && !(name === "equals" && value === "")) {
     if (name === "llm-rubric") return file.skip(at, "a rubric that only rubricPrompt gives");
@@ -155,7 +164,8 @@ export async function readAssertion(
     };
     let given = await (Array.isArray(value) ? Promise.all(value.map(filled)) : filled(value));
     if (isSchema && typeof given === "string") given = parseTree(file.path, given, file.place(at).line).value;
-    return translate(given).flatMap(([grader, fields, label, isOpposite]) =>
+    const routed = name === "equals" ? routingCheck(config, given) : undefined;
+    return (routed ?? translate(given)).flatMap(([grader, fields, label, isOpposite]) =>
       foreignCheck([file, at], grader, fields, {
         weight,
         label: label && `${name === type ? "" : "not: "}${label}`,

@@ -39,8 +39,13 @@ const EXPECTED = /^__expected/i;
 /** A test, a list of them, or the name of the files that hold them. */
 export async function testsAt(file: TaskFile, at: Path): Promise<Test[]> {
   const value = valueAt(file.document.value, at);
-  if (Array.isArray(value)) return (await Promise.all(value.map((_, index) => testsAt(file, [...at, index])))).flat();
-  if (hasKey(value, ["$ref"])) return file.skip(at, "a test that is a reference");
+  if (Array.isArray(value))
+    return file.readTasks(
+      at,
+      () => ({}),
+      (_, place) => testsAt(file, place),
+    );
+  if (hasKey(value, ["$ref"])) throw file.unsupported(at, "a test that is a reference");
   const name = valueAt(value, ["path"]) ?? value;
   if (typeof name !== "string") {
     const { assert, ...test } = file.document.parse(testCase, value, at);
@@ -48,7 +53,7 @@ export async function testsAt(file: TaskFile, at: Path): Promise<Test[]> {
   }
   if (!/^(file:\/\/)?[^:]+\.(ya?ml|jsonl?|[ct]sv)$/i.test(name)) {
     file.withhold(name);
-    return file.skip(at, `tests from ${name}`);
+    throw file.unsupported(at, `tests from ${name}`);
   }
   const pattern = fileNamedBy(file, name);
   const paths = file.tree.matching(pattern);
@@ -76,7 +81,7 @@ export async function testsOf(file: TaskFile): Promise<Test[]> {
   if (!isDelimited(file.path)) return testsAt(file, []);
   const table =
     parseTable(file.path, file.text, (key) => EXPECTED.test(key)) ?? parseTable(file.path, file.text, () => true);
-  if (!table) return file.skip([], "a table with one column");
+  if (!table) throw file.unsupported([], "a table with one column");
   file.document = table;
   return (table.value as Record<string, string>[]).map((row, index) => {
     const cells = Object.entries(row);

@@ -1,12 +1,22 @@
+import { posix } from "node:path";
 import { isRecord, type Path, valueAt } from "../../input/values.ts";
 import { isSkillFile } from "../../library/skill-file.ts";
 import { escapePattern } from "../graders/text.ts";
 import type { TaskFile } from "../task-file.ts";
-import { type Format, hasKey, skillLoadedBy, someItemHas, type TaskDraft, taskId, textAt } from "./format.ts";
+import {
+  type Format,
+  hasKey,
+  onlyAboutLoading,
+  skillLoadedBy,
+  someItemHas,
+  type TaskDraft,
+  taskId,
+  textAt,
+} from "./format.ts";
 import { readAssertion } from "./promptfoo-asserts.ts";
 import { promptsOf, type Template, templatesOf } from "./promptfoo-prompts.ts";
 import { type Test, testsAt, testsOf } from "./promptfoo-tests.ts";
-import { filesNamedIn, namesFile, openNamed, render, Unhonoured, type Vars } from "./promptfoo-values.ts";
+import { fileNamedBy, filesNamedIn, namesFile, openNamed, render, Unhonoured, type Vars } from "./promptfoo-values.ts";
 import { isDelimited } from "./table.ts";
 
 interface Shared {
@@ -25,7 +35,7 @@ const areTests = (value: unknown): boolean => someItemHas(value, ["vars", "asser
 
 const isConfig = (value: unknown): boolean =>
   hasKey(value, ["tests"]) &&
-  (hasKey(value, ["prompts", "providers", "defaultTest"]) || areTests(valueAt(value, ["tests"])));
+  (hasKey(value, ["prompts", "providers", "targets", "defaultTest"]) || areTests(valueAt(value, ["tests"])));
 
 export const promptfoo: Format = {
   name: "promptfoo",
@@ -45,10 +55,11 @@ export const promptfoo: Format = {
         withholdNamed(config, value.scenarios);
         config.skip(["scenarios"], "promptfoo's scenarios");
       }
-      const providers = JSON.stringify(value.providers ?? "");
+      const providers = JSON.stringify(value.providers ?? value.targets ?? "");
       for (const key of ["working_dir", "transform"].filter((one) => providers.includes(`"${one}":`))) {
         config.skip(["providers"], `a provider's ${key}`);
       }
+      if (value.extensions) config.skip(["extensions"], "promptfoo's extensions");
       if (value.defaultTest) [shared.defaults] = await testsAt(config, ["defaultTest"]);
       withholdNamed(config, [value.assertionTemplates, ...assertedBy(shared.defaults)]);
       const prompts = promptsOf(config, value.prompts);
@@ -83,6 +94,15 @@ async function varsOf(test?: Test): Promise<Vars> {
     return vars;
   });
   return Object.assign({}, ...(await Promise.all(parts)));
+}
+
+/** A variable whose file is a glob stands for the list of its files. */
+function withGlobsListed(config: TaskFile, vars: Vars): Vars {
+  const entries = Object.entries(vars).map(([name, value]) => {
+    const paths = namesFile(value) && value.includes("*") ? config.tree.matching(fileNamedBy(config, value)) : [];
+    return [name, paths.length > 0 ? paths.map((path) => `file://${posix.relative(config.folder, path)}`) : value];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** A variable that lists texts makes a test of each. */
@@ -141,12 +161,12 @@ async function draftsOf(test: Test, { config, templates, defaults }: Shared): Pr
   if (test.assertScoringFunction ?? defaults?.assertScoringFunction) file.skip(at, "assertScoringFunction");
   if (test.threshold ?? defaults?.threshold) file.skip(at, "a test's threshold (each check counts by itself)");
   const asserts = [...(options.disableDefaultAsserts ? [] : (defaults?.asserts ?? [])), ...test.asserts];
-  if (asserts.length === 0) throw file.document.error(at, 'This test has no checks. Add "assert".');
+  if (options.rubricPrompt) file.skip(at, "a rubricPrompt");
   const given = { ...(await varsOf(defaults)), ...(await varsOf(test)) };
   const texts =
     templates.length > 0 ? templatesFor(test.prompts ?? defaults?.prompts, templates) : [ownTemplate(given)];
   const drafts: TaskDraft[] = [];
-  for (const named of options.disableVarExpansion ? [given] : expand(given)) {
+  for (const named of options.disableVarExpansion ? [given] : expand(withGlobsListed(config, given))) {
     const vars = await withFilesRead(config, named, texts);
     const checks = (await Promise.all(asserts.map((one) => readAssertion(one, config, vars)))).flat();
     for (const template of texts) {
@@ -158,6 +178,7 @@ async function draftsOf(test: Test, { config, templates, defaults }: Shared): Pr
         prompt,
         inputs: [],
         checks,
+        ...onlyAboutLoading(checks),
         source: file.place(at),
       });
     }

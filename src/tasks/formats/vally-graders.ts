@@ -14,7 +14,7 @@ import { contains, escapePattern } from "../graders/text.ts";
 import { tool, toolOrder } from "../graders/tools.ts";
 import type { Check } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { count, foreignCheck, oneOrMore, someText } from "./format.ts";
+import { count, foreignCheck, givesAnAnswer, oneOrMore, someText } from "./format.ts";
 
 const names = oneOrMore(someText);
 
@@ -45,7 +45,7 @@ type Graded = z.output<z.ZodObject<typeof gradingFields>>;
 interface SuiteSettings {
   /** By the type of grader. */
   weights: Record<string, number>;
-  /** Vally's own gives the last message as the output. Those that libraries write give all messages. */
+  /** Vally's own gives the last message as the output. A library's own is taken to give all messages, as Azure's does. */
   hasOwnExecutor: boolean;
   hasGraderFiles: boolean;
 }
@@ -87,9 +87,6 @@ function inMessages({ config, check, negated }: GraderContext): Check[] {
 
 const matching = ({ config, check, negated }: GraderContext, over?: string): Check[] =>
   check(regex, { regex: config(z.object({ pattern: text })).pattern, over }, { negated });
-
-const gaveAnswer = ({ check }: GraderContext): Check[] =>
-  check(regex, { regex: "\\S", over: "messages" }, { label: "gives an answer" });
 
 function judged({ config, check, rubric }: GraderContext): Check[] {
   const criterion = z.union([someText, z.object({ description: someText }).transform((one) => one.description)]);
@@ -172,8 +169,8 @@ const TYPES: Record<string, (context: GraderContext) => Check[]> = {
     const given = config(z.object({ path: text, pattern: text }));
     return check(regex, { regex: given.pattern, in: given.path, ifPresent: true }, { negated });
   },
-  completed: gaveAnswer,
-  "exit-success": gaveAnswer,
+  completed: givesAnAnswer,
+  "exit-success": givesAnAnswer,
   prompt: judged,
   panel: judged,
   "tool-calls": calls,

@@ -59,9 +59,9 @@ function verifierFiles(spec: Spec, { task }: Grading): [string, StoredFile][] {
   });
 }
 
-/** Of several named rewards, the one called `reward`, or else their mean. */
+/** Harbor prefers the JSON file. Of several named rewards, the one called `reward`, or else their mean. */
 function rewardIn(files: Files): number {
-  const file = files.get(`${LOGS}/reward.txt`) ?? files.get(`${LOGS}/reward.json`);
+  const file = files.get(`${LOGS}/reward.json`) ?? files.get(`${LOGS}/reward.txt`);
   try {
     const text = file ? textOf(file).trim() : "";
     if (!text.startsWith("{")) return text ? Number(text) : Number.NaN;
