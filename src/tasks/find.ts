@@ -42,7 +42,8 @@ const mayHoldTasks = (path: string): boolean =>
   !RESULT_FOLDER.test(path) &&
   !RESULT_NAME.test(posix.basename(path));
 
-const keyIn = (names: string): RegExp => new RegExp(`(^[\\s-]*|["',;\\t])(${names})["']?[ \\t]*([:,;\\t]|$)`, "im");
+const keyIn = (names: string): RegExp =>
+  new RegExp(`(^[ \\t-]{0,40}|["',;\\t])(${names})["']?[ \\t]*([:,;\\t]|$)`, "im");
 const PROMPT_KEY = keyIn(
   String.raw`(user_)?prompts?|quer(y|ies)|question|task|input|user_message|turns|should_trigger\w*|positives?`,
 );

@@ -4,7 +4,7 @@ import { textOf } from "../files.ts";
 import type { Revision } from "../git/revision.ts";
 import { errorAt } from "../input/text.ts";
 import { groupBy, sortBy } from "../lists.ts";
-import { enclosingFolder } from "../paths.ts";
+import { enclosingFolder, isWithin } from "../paths.ts";
 import { asStep, chainOf } from "./chain.ts";
 import { type FoundFile, findTaskFiles, IGNORED_FILES, looksLikeTasks, type TaskSource } from "./find.ts";
 import type { ChainDraft, Format, TaskDraft } from "./formats/format.ts";
@@ -118,12 +118,13 @@ function withoutParts(readings: readonly FileReading[]): FileReading[] {
 
 /** A file that was only a guess is no task file if a task gives it to the agent. */
 function withoutInputs(readings: readonly FileReading[]): FileReading[] {
-  const inputs = readings.flatMap(({ drafts }) => drafts.flatMap(writtenIn)).flatMap((draft) => draft.inputs);
-  const given = new Set(inputs.flatMap((input) => ("from" in input ? input.from : [])));
-  return readings.filter(
-    ({ path, isGuess, drafts }) =>
-      !isGuess || !(given.has(path) || (drafts.length === 0 && enclosingFolder(path, given))),
+  const drafts = readings.flatMap((reading) => reading.drafts.flatMap(writtenIn));
+  const given = new Set(
+    drafts.flatMap(({ inputs, source }) =>
+      inputs.flatMap((input) => ("from" in input ? input.from : [])).filter((from) => !isWithin(source.file, from)),
+    ),
   );
+  return readings.filter(({ path, isGuess }) => !isGuess || !(given.has(path) || enclosingFolder(path, given)));
 }
 
 const unknownFormat = (path: string, reason = `Its format is none of these: ${KNOWN}.`): FileReading => ({
@@ -138,6 +139,12 @@ const unknownFormat = (path: string, reason = `Its format is none of these: ${KN
 async function readFound(tree: Tree, { path, isGuess }: FoundFile): Promise<FileReading | undefined> {
   if (!isGuess) return readFile(tree, path);
   if (!looksLikeTasks(await tree.read(path, checkTaskFile).then(textOf, () => ""))) return undefined;
+  if (/\.[ct]sv$/.test(path)) {
+    return {
+      ...unknownFormat(path, 'This table may be data. If it holds tasks, add it to "tasks:" in the config.'),
+      isGuess,
+    };
+  }
   const reading = await readFile(tree, path);
   const isForeign = reading.drafts.length === 0 && reading.unreadable.some(({ kind }) => kind === "mistake");
   return { ...(isForeign ? unknownFormat(path) : reading), isGuess };

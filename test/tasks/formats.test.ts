@@ -48,12 +48,12 @@ describe("evals.json", () => {
 
   test("names what it cannot grade", async () => {
     const { tasks, notes } = await evals([
-      { prompt: "a", assertions: ["Brews"], must_not: ["Spills"] },
+      { prompt: "a", assertions: ["Brews"], must_avoid: ["Spills"] },
       { prompt: "b", assertions: [{ type: "custom" }] },
     ]);
     expect(tasks).toHaveLength(1);
     expect(notes).toEqual([
-      `Not honoured: the key "must_not", at ${EVALS}:7.`,
+      `Not honoured: the key "must_avoid", at ${EVALS}:7.`,
       `Not honoured: a check with no "text" or "description", at ${EVALS}:14.`,
     ]);
   });
@@ -177,11 +177,25 @@ graders:
     expect(tasks.map(labelsOf)).toEqual([["loads tea-guide"], ["Greets", "not: loads a skill"]]);
   });
 
+  test("has Claude Code's defaults for turns and tools, and loses the tools that it disallows", async () => {
+    const read = async (header, grader = "type: regex\npattern: a") => {
+      const files = {
+        "evals/a/prompt.md": `---\n${header}\n---\nGo.`,
+        "evals/a/graders/a.md": `---\n${grader}\n---\n`,
+      };
+      return (await suiteOf({ ...TEA, ...files })).tasks[0];
+    };
+    expect(await read("name: a")).toMatchObject({ tools: ["Read"], limits: { steps: 10 }, gradeUnfinished: true });
+    expect((await read("allowed_tools: [Read, Bash, Write]\ndisallowed_tools: Bash, Edit")).tools).toEqual(["Read"]);
+    const routing = await read("max_turns: 1", "type: tool_used\ntool: Skill\ninput_match: tea");
+    expect(routing).toMatchObject({ limits: { steps: 1 }, untilLoad: [["tea-guide"]], skill: "tea-guide" });
+  });
+
   test("a scaffold finds the fixtures beside it, and the agent only what it copied", async () => {
     const files = {
       "regression-tax.yml": "model: openai-compatible/scripted\ntasks: evals/a/case.yaml\n",
       "evals/a/case.yaml": `context: { scaffold_script: make.sh }
-execution: { prompt: Look. }
+execution: { prompt: Look., allowed_tools: [Bash] }
 graders: [{ type: regex, pattern: "^./menu.txt$" }]`,
       "evals/a/make.sh": 'cp "$(dirname "$0")/fixture/menu.txt" .\necho Ready',
       "evals/a/fixture/menu.txt": "Tea",
@@ -228,14 +242,14 @@ tests:
     expect(tasks.map(({ prompt, skill }) => [prompt, skill])).toEqual([
       ["Price tea 007 briefly", "tea-guide"],
       ["Price jam 007 briefly", "tea-guide"],
-      ["Price bun  briefly", undefined],
+      ["Price bun  briefly", "tea-guide"],
     ]);
     expect(await scoresOf(tasks[0], { answer: "tea", loaded: ["tea-guide"] })).toEqual([1, 1, 1, 1]);
     expect(await scoresOf(tasks[1], { answer: "A+B: tea,\njam" })).toEqual([0, 1, 0, 0]);
     expect(labelsOf(tasks[2]).slice(1)).toEqual(['is "Note: none"', "Is polite"]);
     expect(tasks[2].source).toEqual({ file: "evals/cases.csv", line: 2 });
     expect(answerFiles.toSorted()).toEqual(Object.keys(files).sort());
-    expect(notes).toEqual([expect.stringMatching(/make.py.*:16/), expect.stringMatching(/"javascript".*:14/)]);
+    expect(notes).toEqual([expect.stringMatching(/"javascript".*:14/)]);
   });
 
   test("reads a bare list, and leaves out what needs Nunjucks", async () => {

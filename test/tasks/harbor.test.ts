@@ -62,6 +62,7 @@ test("tasks that need Docker are named, with the reason", async () => {
   const { tasks, unreadable } = await suiteOf({
     ...folder("plain", image("COPY *.csv ./")),
     ...folder("services", { "environment/docker-compose.yaml": "services: {}\n" }),
+    ...folder("windows", { "task.toml": '[environment]\nos = "windows"\n' }),
     ...folder("download", image("RUN wget https://example.com/big.zip")),
     ...folder("system", image("COPY prices.csv /etc/prices.csv")),
   });
@@ -70,6 +71,7 @@ test("tasks that need Docker are named, with the reason", async () => {
     "Left out tasks/download/task.toml:1: It needs Docker for a download, which is not supported.",
     "Left out tasks/services/task.toml:1: It needs Docker for its services, which is not supported.",
     "Left out tasks/system/task.toml:1: It needs Docker for files in /etc/prices.csv, which is not supported.",
+    "Left out tasks/windows/task.toml:1: It needs Docker for windows, which is not supported.",
   ]);
 });
 

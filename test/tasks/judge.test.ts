@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { Unmeasured } from "../../src/errors.ts";
+import { checkOf } from "../../src/tasks/graders/index.ts";
+import { judge } from "../../src/tasks/graders/judge.ts";
 import { say, use } from "../support/model-server.ts";
-import { runTasks, skill } from "./kit.ts";
+import { grade, runTasks, skill } from "./kit.ts";
 
 const BODY = "Steep for exactly four minutes, and warm the zarf beforehand.";
 const isJudge = ({ tools }) => tools.length === 0;
@@ -60,4 +63,21 @@ test("a long report beside short files reaches the judge whole", async () => {
     isJudge(view) ? say("1: PASS") : plan[view.calls.length],
   );
   expect(model.requests.find(isJudge).users[0]).toContain(report);
+});
+
+test.each([
+  [
+    "fails",
+    () => Promise.reject(new Unmeasured("a/b failed: 500")),
+    "The judge gave no grade. a/b failed: 500",
+    "passing",
+  ],
+  ["refuses", async () => ({ text: "", refused: "No." }), "The judge, a/b, refused to grade: No.", "lasting"],
+  ["is cut short", async () => ({ text: "<think>", cutOff: "text" }), /judge, a\/b, was cut short/, "passing"],
+  ["is not paid for", () => Promise.reject(new Unmeasured("No budget.", "halted")), /^No budget/, "halted"],
+])("where the judge %s, the reason says so", async (_, complete, message, persistence) => {
+  const task = { prompt: "Go.", files: new Map(), checks: [checkOf(judge, { judge: "Goes" })] };
+  const error = await grade(task, { judge: { name: "a/b", complete } }).catch((cause) => cause);
+  expect(error).toBeInstanceOf(Unmeasured);
+  expect([error.message, error.persistence]).toEqual([expect.stringMatching(message), persistence]);
 });

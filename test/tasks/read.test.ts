@@ -57,6 +57,44 @@ test("a bad task or file is left out alone, and what it holds is still withheld"
   expect(answerFiles).toContain("skills/tea/evals/evals.json");
 });
 
+test("a file that may hold tasks is read or named, and is never a mistake. Results and inputs are neither", async () => {
+  const { tasks, unreadable, answerFiles } = await suiteOf({
+    "evaluations/good.json": JSON.stringify([
+      { id: 1, prompt: "Go.", assertions: ["Goes"], files: ["sample.json"] },
+      { id: 2 },
+    ]),
+    "evaluations/sample.json": EVALS,
+    "evaluations/broken.json": '{ "prompt": "Go.", // a comment\n "expected": 1 }',
+    "evaluations/other.yaml": "- prompt: Go.\n  expect: that it goes\n",
+    "evaluations/pairs.csv": "question,answer\nWhy?,1\n",
+    "evaluations/settings.json": '{ "model": "a" }',
+    "evaluations/results/one.json": EVALS,
+    "evaluations/benchmark.json": EVALS,
+  });
+  expect(tasks.map(({ id, files }) => [id, ...files.keys()])).toEqual([["1", "sample.json"]]);
+  expect(unreadable.map(({ file, kind }) => [file.slice(12), kind])).toEqual([
+    ["broken.json", "unknown format"],
+    ["good.json", "unsupported"],
+    ["other.yaml", "unknown format"],
+    ["pairs.csv", "unknown format"],
+  ]);
+  expect(answerFiles.toSorted()).toEqual(unreadable.map(({ file }) => file));
+});
+
+test("our own format takes inputs that are written out, labels and a skill to start with", async () => {
+  const written = { id: "a", prompt: "Go.", start: "tea", files: [{ path: "a.md", content: "A" }] };
+  const checks = [{ not: { contains: "jam" }, label: "Leaves jam out" }, { not: { contains: "buns" } }];
+  const { tasks } = await suiteOf({
+    "skills/tea/SKILL.md": skill("tea"),
+    "skill-tasks/tea.tasks.yml": JSON.stringify([{ ...written, expect: checks }]),
+  });
+  expect(tasks).toMatchObject([{ start: "tea", skill: "tea" }]);
+  expect([textsOf(tasks[0].files), labelsOf(tasks[0])]).toEqual([
+    { "a.md": "A" },
+    ["Leaves jam out", 'not: contains "buns"'],
+  ]);
+});
+
 test("a mistake that only moved is not new", async () => {
   const read = async (name, ...ids) => {
     const cases = ids.map((id) => ({ id, prompt: "Go.", assertions: ["Goes"], files: ["gone.txt"] }));

@@ -1,10 +1,7 @@
 // One valid repository for each format, and ways to spoil its files.
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
-import { InputError } from "../../src/errors.ts";
 import { textFile } from "../../src/files.ts";
-import { readLibrary } from "../../src/library/read.ts";
-import { lintLibrary } from "../../src/lint/lint.ts";
 import { readSuite } from "../../src/tasks/read.ts";
 
 const SKILL = "skills/tea/SKILL.md";
@@ -15,11 +12,6 @@ const BASIS = {
 };
 
 export const SAMPLES = {
-  library: {
-    ...BASIS,
-    ".claude-plugin/marketplace.json":
-      '{ "metadata": { "pluginRoot": "." }, "plugins": [{ "name": "a", "source": "./" }] }',
-  },
   native: {
     "evals/tasks.yml": `- id: a
   prompt: Go.
@@ -48,6 +40,36 @@ export const SAMPLES = {
     rubric: [Brews]
     expect_tools: [bash]
 `,
+  },
+  vally: {
+    "evals/tea/eval.yaml": `tags: { skill: tea }
+scoring: { weights: { prompt: 1, tool-calls: 1 } }
+environment: { files: [{ src: ../a.txt, dest: a.txt }], commands: [ls] }
+stimuli:
+  - name: a
+    turns: [Go., Yes.]
+    tags: { earlyTerminate: '[{"type":"skill-call","skill":"tea"}]' }
+    constraints: { max_turns: 3, reject_tools: [bash] }
+    golden_patch: { path: a.diff }
+    rubric: [Brews]
+    graders:
+      - { type: prompt }
+      - { type: output-not-matches, config: { pattern: "(?i)a" } }
+      - { type: run-command, config: { command: ls, args: [a] } }
+      - { type: tool-calls, config: { required: [{ name: ^bash$, command: a }], sequence: [view, bash] } }
+`,
+  },
+  tessl: {
+    "evals/a/task.md": "Go.",
+    "evals/a/criteria.json":
+      '{ "context": "Tea", "checklist": [{ "name": "A", "description": "Brews", "max_score": 5 }] }',
+    "evals/a/scenario.json": '{ "include": ["../a.txt"], "fixtures": { "a": { "type": "directory", "path": "." } } }',
+  },
+  waza: {
+    "evals/tea/eval.yaml":
+      "skill: tea\ngraders: [{ type: text, config: { regex_match: [a] } }]\ntasks: [tasks/*.yaml]\n",
+    "evals/tea/tasks/a.yaml":
+      "id: a\ninputs: { prompt: Go. }\nexpected: { output_contains: [a], should_trigger: true }\n",
   },
   plugin: {
     "evals/a/case.yaml": `name: a
@@ -94,20 +116,14 @@ tests:
   },
 };
 
-/** Reads the files as `lint` does. Gives the tasks, or the input error. */
-export async function readAll(texts) {
+/** The suite of these files, with no git process, so that thousands can be read. */
+export function readAll(texts) {
   const files = new Map(Object.entries<string>({ ...BASIS, ...texts }).map(([path, text]) => [path, textFile(text)]));
   const revision = {
     entries: new Map([...files.keys()].sort().map((path) => [path, { kind: "file" }])),
     read: async (paths) => new Map([...paths].flatMap((path) => (files.has(path) ? [[path, files.get(path)]] : []))),
   };
-  try {
-    lintLibrary({ ...(await readLibrary(revision, { withheld: new Set() })), tasks: [] });
-    return SKILL in texts ? [] : (await readSuite(revision, { configFile: "regression-tax.yml" })).tasks;
-  } catch (error) {
-    if (error instanceof InputError) return error;
-    throw error;
-  }
+  return readSuite(revision, { configFile: "regression-tax.yml" });
 }
 
 export const PIECES = [
@@ -136,7 +152,7 @@ const word = fc.oneof(
   noise,
   noise.map((text) => `file://${text}`),
 );
-const { value } = fc.letrec((tie) => ({
+export const { value } = fc.letrec((tie) => ({
   value: fc.oneof(
     { maxDepth: 2 },
     word,
@@ -146,7 +162,7 @@ const { value } = fc.letrec((tie) => ({
   ),
 }));
 
-const slotsIn = (holder) =>
+export const slotsIn = (holder) =>
   typeof holder === "object" && holder
     ? Object.keys(holder).flatMap((key) => [[holder, key], ...slotsIn(holder[key])])
     : [];

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { Unmeasured } from "../../errors.ts";
 import { groupBy, unique } from "../../lists.ts";
+import type { ModelRequest } from "../../models/model.ts";
+import { withoutThoughts } from "../../models/thoughts.ts";
 import { defineGrader, type Grade } from "./grader.ts";
 import { materialOf } from "./judge-material.ts";
 
@@ -17,8 +19,6 @@ const SCORES: Record<string, number> = { PASS: 1, PARTLY: 0.5, PARTIAL: 0.5, FAI
 const GRADE_LINE = /^[^\w\n]{0,20}(?:check )?(\d+)[^\w\n]{1,20}(PASS|PARTLY|PARTIAL|FAIL)(?:ED|LY)?\b(.*)$/gim;
 /** As in "PASS, PARTLY or FAIL", where a judge repeats the form. */
 const CHOICE = /^(?: ?[,/|] ?| or )(?:PASS|PARTLY|FAIL)\b/;
-/** Reasoning, which may have lost its opening tag, or been cut off before its closing one. */
-const THINKING = /^.*<\/think>|^\s*<think>.*/s;
 
 /** "May mention the date", but not "May not mention it", "May 2021 is named" or "May sales are summed". */
 const OPTIONAL =
@@ -45,9 +45,17 @@ export const judge = defineGrader({
     const goodAnswer = unique(specs.flatMap((spec) => spec.reference ?? [])).join("\n") || undefined;
     const text = JSON.stringify({ ...material, goodAnswer, checks, reminder: REMINDER }, null, 1);
     const { name } = grading.judge;
-    const reply = await grading.judge.complete({ system: INSTRUCTIONS, messages: [{ role: "user", text }], tools: [] });
+    const request: ModelRequest = { system: INSTRUCTIONS, messages: [{ role: "user", text }], tools: [] };
+    const reply = await grading.judge.complete(request).catch((error: unknown) => {
+      // The judge is often the agent's model too, so the provider's words alone would blame the agent.
+      // A spent budget is no fault of the judge's, though.
+      if (!(error instanceof Unmeasured) || (error.persistence === "halted" && !error.message.includes(name)))
+        throw error;
+      throw new Unmeasured(`The judge gave no grade. ${error.message}`, error.persistence);
+    });
     if (reply.outOfContext) throw new Unmeasured(`The episode is too long for the judge, ${name}.`, "lasting");
-    const lines = [...reply.text.replace(THINKING, "").matchAll(GRADE_LINE)].filter(isGrade);
+    if (reply.refused) throw new Unmeasured(`The judge, ${name}, refused to grade: ${reply.refused}`, "lasting");
+    const lines = [...withoutThoughts(reply.text).matchAll(GRADE_LINE)].filter(isGrade);
     const byCheck = groupBy(lines, ([, number]) => Number(number));
     // It has then graded a check's parts, or counted from 0, and no line can be matched with its check.
     const hasStrays = [...byCheck.keys()].some((number) => number < 1 || number > checks.length);
@@ -58,6 +66,8 @@ export const judge = defineGrader({
     return checks.map(({ number }) => {
       const grades = (byCheck.get(number) ?? []).map(([, , word = "", rest = ""]) => gradeOf(word, rest, shown));
       const [grade] = grades;
+      if (!grade && reply.cutOff)
+        throw new Unmeasured(`The reply of the judge, ${name}, was cut short. Raise limits.outputTokens.`);
       if (!grade) throw new Unmeasured(`The judge, ${name}, gave no grade.`);
       if (grades.some(({ score }) => score !== grade.score)) {
         throw new Unmeasured(`The judge, ${name}, gave one check two grades.`);
