@@ -30,6 +30,8 @@ outputs:
     description: "`pass`, `block`, `inconclusive` or `error`. Empty where the job gives no verdict."
   accepted:
     description: "`true` if a maintainer has accepted the block."
+  cautions:
+    description: Why a pass has a warning, as `report.json` names the reasons, with commas between. Empty for a green one.
   net:
     description: Confirmed gains minus confirmed regressions, in tasks.
   gains:

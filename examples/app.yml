@@ -23,7 +23,7 @@ jobs:
       - id: app
         uses: actions/create-github-app-token@v3
         with:
-          app-id: ${{ vars.GATE_APP_ID }}
+          client-id: ${{ vars.GATE_APP_CLIENT_ID }}
           private-key: ${{ secrets.GATE_APP_KEY }}
       - uses: OWNER/regression-tax@v0
         with:

@@ -27,10 +27,18 @@ jobs:
     needs: [ci, build]
     runs-on: ubuntu-latest
     permissions: { contents: write }
+    env:
+      GH_TOKEN: ${{ github.token }}
     steps:
       - uses: actions/checkout@v5
+        with: { persist-credentials: false }
       - run: npm pack --ignore-scripts
       - run: gh release create "$GITHUB_REF_NAME" ./*.tgz --verify-tag --generate-notes
-        env:
-          GH_TOKEN: ${{ github.token }}
-      - run: git push --force origin "HEAD:refs/tags/${GITHUB_REF_NAME%%.*}"
+      # Through the API, since GitHub can refuse the job's token a push of a tag whose workflows differ.
+      - name: Move the major tag
+        run: |
+          refs="repos/$GITHUB_REPOSITORY/git/refs"
+          major="${GITHUB_REF_NAME%%.*}"
+          commit="$(git rev-parse HEAD)"
+          gh api --method PATCH "$refs/tags/$major" -f "sha=$commit" -F force=true ||
+            gh api --method POST "$refs" -f "ref=refs/tags/$major" -f "sha=$commit"

@@ -8,11 +8,11 @@ import { InputError } from "../errors.ts";
 import { openWorkingTree } from "../git/revision.ts";
 import { gateOf, PRODUCT } from "../github/gate.ts";
 import type { Job } from "../github/job.ts";
-import { type Address, openPullRequest } from "../github/other-ci.ts";
+import { openPullRequest, type PullRequestAddress } from "../github/other-ci.ts";
 import { gatePullRequest } from "../github/pull-request.ts";
 import { inert } from "../report/plain.ts";
 
-export interface GitHubOptions extends CommonOptions, Address {
+export interface GitHubOptions extends CommonOptions, PullRequestAddress {
   approve?: string;
   name?: string;
   runUrl?: string;
@@ -46,24 +46,25 @@ export async function github(options: GitHubOptions): Promise<number> {
     keep: async (_, report) => void showReport(report, out),
   };
   const mayPay = !pull.fork || options.approve === pull.head;
-  const { result, standing, error } = await gatePullRequest(job, { kind: "pull", pull, mayPay }).finally(() =>
+  const { summary, status, error } = await gatePullRequest(job, { kind: "pull", pull, mayPay }).finally(() =>
     rmSync(job.stateFolder, { recursive: true, force: true }),
   );
   if (error) throw error;
-  console.log(inert(`${gate.context}: ${standing.description}`));
-  if (standing.state === "success") return EXIT.pass;
-  return result.verdict === "block" ? EXIT.block : EXIT.inconclusive;
+  console.log(inert(`${gate.context}: ${status.description}`));
+  if (status.state === "success") return EXIT.pass;
+  return summary.verdict === "block" ? EXIT.block : EXIT.inconclusive;
 }
 
 /** Progress goes to the log and to the comment. */
 function measureWith(stateFolder: string): Job["measure"] {
-  return (_, comparison, toComment) =>
+  return (_, comparison, { onProgress, onVerdict }) =>
     withProgress({ stateFolder }, (options) =>
       compare(comparison, {
         ...options,
+        onVerdict,
         onProgress(progress) {
           options.onProgress?.(progress);
-          toComment?.(progress);
+          onProgress?.(progress);
         },
       }),
     );

@@ -1,13 +1,76 @@
+import * as z from "zod";
+import { type Comparison, changesHarness, changesModel } from "../compare/comparison.ts";
+import { digest } from "../digest.ts";
+import type { Revision } from "../git/revision.ts";
+import { harnessId } from "../harness/file.ts";
+import { isWithin } from "../paths.ts";
+import type { Report } from "../report/schema.ts";
+import { taskDigest } from "../tasks/task.ts";
 import type { Comment } from "./api.ts";
-import { parseCommand } from "./commands.ts";
+import { parseCommand } from "./gate.ts";
 import type { Job } from "./job.ts";
-import type { Scope } from "./result.ts";
-import type { State } from "./state.ts";
 
-export interface Acceptance extends Scope {
+/** Two such lists must fit beside the report in a comment. A block with more findings cannot be accepted. */
+export const MOST_FINDINGS = 150;
+
+/** What an acceptance is given for. */
+export const scopeSchema = z.object({
+  /** Stands for what the pull request changes, whatever the commit. */
+  change: z.string(),
+  /** Short digests of what stands against the change. */
+  findings: z.array(z.string()),
+});
+
+export type AcceptanceScope = z.output<typeof scopeSchema>;
+
+export interface Acceptance extends AcceptanceScope {
   by: string;
   reason: string;
   url: string;
+}
+
+/** The same change, and nothing against it that the maintainer was not shown. */
+export const covers = (scope: AcceptanceScope, run: AcceptanceScope & { acceptable: boolean }): boolean =>
+  run.acceptable && scope.change === run.change && run.findings.every((finding) => scope.findings.includes(finding));
+
+/** `head` is needed only where the comparison has changed files that no library holds. */
+export function changeDigest(comparison: Comparison, head?: Revision): string {
+  const { changes, proposals, unseen } = comparison;
+  const objects = [
+    ...[...(head?.entries ?? [])].map(([path, { object }]) => [path, object]),
+    ...(head?.submodules ?? []),
+  ];
+  const others = [
+    ...(changesModel(comparison) ? [comparison.head.model] : []),
+    // A maintainer accepts a task's loss for the sake of the version that replaces it.
+    ...proposals.flatMap(({ task, replaces }) => (replaces ? taskDigest(task) : [])),
+    ...unseen.flatMap(({ skill, file = skill }) => objects.filter(([path = ""]) => isWithin(path, file)).map(String)),
+  ];
+  return digest(
+    changes.map(({ base, head }) => digest(base?.path, head?.path, head?.digest)).sort(),
+    changesHarness(comparison) && harnessId(comparison.head.harness),
+    ...others.sort(),
+  );
+}
+
+/** All that stands against the change, and all that could hide more. */
+export function findingsOf({ rules }: Comparison, report: Report): string[] {
+  const findings = [
+    ...report.grounds.map((ground) => ["ground", ground]),
+    // Another agent's or model's run can fail with no task to show for it.
+    ...(report.runs ?? []).flatMap(({ label, verdict }) => (verdict === "pass" ? [] : [["run", label, verdict]])),
+    ...report.tasks.flatMap(({ id, outcome, checks, intended }) => {
+      if (outcome === "unmeasured") return [[outcome, id]];
+      const lost = checks.filter(({ change }) => change === "lost");
+      return outcome === "regression" && !intended ? lost.map(({ label }) => [outcome, id, label]) : [];
+    }),
+    // These two count even where a regression blocks first, and the grounds name only that.
+    ...(rules.untested === "block" ? report.coverage : []).flatMap(({ skill, file, key, gap }) =>
+      gap ? [["untested", skill, file, key]] : [],
+    ),
+    ...(rules.costlier === "block" && (report.usage?.tokens.rose || report.usage?.steps.rose) ? [["costlier"]] : []),
+  ];
+  return [...new Set(findings.map((finding) => digest(finding).slice(0, 10)))];
 }
 
 /**
@@ -16,12 +79,12 @@ export interface Acceptance extends Scope {
  */
 export async function verifiedAcceptance(
   job: Job,
-  { acceptance }: State,
+  stored: (AcceptanceScope & { comment: number }) | undefined,
   comments: readonly Comment[],
 ): Promise<Acceptance | undefined> {
-  const comment = comments.find(({ id }) => id === acceptance?.comment);
-  if (!acceptance || !comment) return undefined;
+  const comment = comments.find(({ id }) => id === stored?.comment);
+  if (!stored || !comment) return undefined;
   const command = parseCommand(job.gate, comment.body);
   if (command?.verb !== "accept" || !(await job.github.canWrite(comment.author))) return undefined;
-  return { ...acceptance, by: comment.author, reason: command.argument, url: comment.url };
+  return { ...stored, by: comment.author, reason: command.argument, url: comment.url };
 }

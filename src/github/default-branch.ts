@@ -3,19 +3,19 @@ import type { Report } from "../report/schema.ts";
 import { NoTasksError } from "../tasks/read.ts";
 import { listed } from "../words.ts";
 import type { HistoryEntry } from "./badges/history.ts";
-import { repositoryWith } from "./commits.ts";
-import { evaluate, type Outcome } from "./evaluate.ts";
-import { type Nothing, nothing } from "./events.ts";
+import { evaluate, type SettledRun } from "./evaluate.ts";
+import { type Skipped, skipped } from "./events.ts";
 import { type BranchTarget, type Job, refusalOf } from "./job.ts";
-import { standingOf } from "./status.ts";
+import { repositoryWith } from "./load.ts";
+import { statusOf } from "./status.ts";
 
 /**
  * Measures the library against no skills, which records base's first trials for later pull requests. It sets no commit
  * status, since the commit may be the head of a pull request that this run knows nothing of.
  */
-export async function auditBranch(job: Job, target: BranchTarget, badgeBranch?: string): Promise<Outcome | Nothing> {
-  const evaluation = await evaluate(job, target);
-  const { report, result, error } = evaluation;
+export async function auditBranch(job: Job, target: BranchTarget, badgeBranch?: string): Promise<SettledRun | Skipped> {
+  const measured = await evaluate(job, target);
+  const { report, summary, error } = measured;
   if (error instanceof NoTasksError) return forWantOfTasks(error);
   const publishes = badgeBranch && target.isDefault;
   if (
@@ -23,24 +23,24 @@ export async function auditBranch(job: Job, target: BranchTarget, badgeBranch?: 
     !publishes &&
     report.tasks.some(({ outcome }) => outcome !== "unmeasured")
   ) {
-    job.warn(`Some tasks went unmeasured. ${listed(report.problems, 3)}`);
-  } else if (!report || report.verdict === "inconclusive") return { ...evaluation, standing: standingOf(job, result) };
+    job.warn(`Some tasks have no result. ${listed(report.problems, 3)}`);
+  } else if (!report || report.verdict === "inconclusive") return { ...measured, status: statusOf(job, summary) };
   // An audit measures and does not gate.
-  const outcome: Outcome = { ...evaluation, standing: { state: "success", description: result.headline } };
-  if (!publishes) return outcome;
+  const run: SettledRun = { ...measured, status: { state: "success", description: summary.headline } };
+  if (!publishes) return run;
   try {
     // Its tables of glyph widths are a third of all the code that a run would load.
     const { publishBadges } = await import("./badges/publish.ts");
     await publishBadges(job, badgeBranch, await entryOf(job, target, report));
-    return outcome;
+    return run;
   } catch (error) {
     // The job fails, and still shows what it measured.
-    return { ...outcome, error: refusalOf({ what: "publish the badges", needs: "contents: write" }, error) };
+    return { ...run, error: refusalOf({ what: "publish the badges", needs: "contents: write" }, error) };
   }
 }
 
-/** A library may begin with no tasks, and only a pull request that changes it needs some. */
-export const forWantOfTasks = ({ message }: NoTasksError): Nothing => nothing(`Nothing was measured. ${message}`);
+/** A library needs no tasks of its own, and then there is nothing to record. */
+export const forWantOfTasks = ({ message }: NoTasksError): Skipped => skipped(`Nothing was measured. ${message}`);
 
 async function entryOf(job: Job, { commit }: BranchTarget, report: Report): Promise<HistoryEntry> {
   const root = await repositoryWith(job, [commit]);

@@ -1,20 +1,20 @@
 import { inconclusive } from "../compare/assemble.ts";
 import { type Comparison, needsEpisodes } from "../compare/comparison.ts";
-import type { Progress } from "../episodes/runner.ts";
 import { InputError, MissingKeyError, messageOf } from "../errors.ts";
 import { renderComment } from "../report/comment.ts";
 import { codeBlock } from "../report/markdown.ts";
 import type { Report } from "../report/schema.ts";
 import { clipped } from "../words.ts";
-import type { Acceptance } from "./acceptance.ts";
-import { usage } from "./commands.ts";
-import type { Job, PullTarget, Target } from "./job.ts";
-import { prepare } from "./prepare.ts";
-import { FAILED, type Result, resultOf } from "./result.ts";
-import type { CommitStatus } from "./status.ts";
+import { type Acceptance, covers } from "./acceptance.ts";
+import { usage } from "./gate.ts";
+import type { Job, Listeners, PullTarget, Target } from "./job.ts";
+import { type LoadedChange, loadTarget } from "./load.ts";
+import { type CommitStatus, statusOf } from "./status.ts";
+import { FAILED, type RunSummary, summaryOf } from "./summary.ts";
 
-export interface Evaluation {
-  result: Result;
+/** What a run found, before anything is posted. */
+export interface MeasuredRun {
+  summary: RunSummary;
   markdown: string;
   /** Absent when the run failed, as is `comparison`. */
   report?: Report;
@@ -22,52 +22,78 @@ export interface Evaluation {
   error?: unknown;
 }
 
-/** How a run ended, once it is published. */
-export interface Outcome extends Evaluation {
-  standing: CommitStatus;
-  /** One that covers the result. */
+/** A run, and what it means for merging. */
+export interface SettledRun extends MeasuredRun {
+  status: CommitStatus;
+  /** One that covers the run. */
   acceptance?: Acceptance;
 }
 
-/** Never throws: a failure must be published too, or an earlier pass would be left standing. */
-export async function evaluate(
-  job: Job,
-  target: Target,
-  onProgress?: (progress: Progress) => void,
-): Promise<Evaluation> {
+export function settle(job: Job, run: MeasuredRun, given?: Acceptance): SettledRun {
+  const acceptance = given && covers(given, run.summary) ? given : undefined;
+  return { ...run, acceptance, status: statusOf(job, run.summary, acceptance) };
+}
+
+export interface RunListeners extends Pick<Listeners, "onProgress"> {
+  /** Hears the verdict while its causes are still being looked for. */
+  onVerdict?(run: MeasuredRun): void;
+}
+
+/** Never throws: a failure must be posted too, or an earlier pass would be left standing. */
+export async function evaluate(job: Job, target: Target, listeners: RunListeners = {}): Promise<MeasuredRun> {
   try {
-    const comparison = await prepare(job, target);
-    const { report, advice } = await measure(job, target, comparison, onProgress);
-    const result = { ...resultOf(comparison, report), reportUrl: await job.keep(target, report) };
-    return { result, report, comparison, markdown: renderComment(report) + (advice ? `\n${advice}\n` : "") };
+    const loaded = await loadTarget(job, target);
+    const { report, advice } = await measure(job, target, loaded.comparison, {
+      onProgress: listeners.onProgress,
+      onVerdict: (early) => listeners.onVerdict?.(runOf(loaded, early, { diagnosing: job.runUrl ?? "" })),
+    });
+    const run = runOf(loaded, report, { reportUrl: await job.keep(target, report) });
+    return advice ? { ...run, markdown: `${run.markdown}\n${advice}\n` } : run;
   } catch (error) {
-    const detail = error instanceof InputError ? error.message : `${messageOf(error)}\nThe log has more.`;
-    return { result: FAILED, error, markdown: `### ⚠️ ${FAILED.headline}\n\n${codeBlock(clipped(detail, 4000))}\n` };
+    const detail = error instanceof InputError ? error.message : `${messageOf(error)}\nThe job's log has more.`;
+    return { summary: FAILED, error, markdown: `### ⚠️ ${FAILED.headline}\n\n${codeBlock(clipped(detail, 4000))}\n` };
   }
 }
+
+const runOf = (loaded: LoadedChange, report: Report, more: Partial<RunSummary>): MeasuredRun => ({
+  summary: { ...summaryOf(loaded, report), ...more },
+  markdown: renderComment(report),
+  report,
+  comparison: loaded.comparison,
+});
 
 async function measure(
   job: Job,
   target: Target,
   comparison: Comparison,
-  onProgress?: (progress: Progress) => void,
+  { onProgress, onVerdict }: Listeners,
 ): Promise<{ report: Report; advice?: string }> {
   if (target.kind === "pull" && !target.mayPay && needsEpisodes(comparison)) {
     const problem = "This pull request comes from a fork, so only the checks that need no model were run.";
     return { report: inconclusive(comparison, problem), advice: howToStart(job, target) };
   }
+  let early: Report | undefined;
+  function remember(report: Report): void {
+    early = report;
+    onVerdict?.(report);
+  }
   try {
-    return { report: await job.measure(target, comparison, onProgress) };
+    return { report: await job.measure(target, comparison, { onProgress, onVerdict: remember }) };
   } catch (error) {
+    if (early) {
+      const note = `The search for causes failed, which does not change the verdict. ${messageOf(error)}`;
+      job.warn(note);
+      return { report: { ...early, notes: [...early.notes, note] } };
+    }
     if (!(error instanceof MissingKeyError)) throw error;
     // Dependabot's runs get no secrets, and one that a maintainer asks for does.
-    const advice = target.kind === "pull" && !target.byCommand ? howToStart(job, target) : undefined;
+    const advice = target.kind === "pull" && !target.onDefaultBranch ? howToStart(job, target) : undefined;
     return { report: inconclusive(comparison, error.message), advice };
   }
 }
 
 function howToStart(job: Job, { pull }: PullTarget): string | undefined {
-  const opening = "A maintainer who has read the change starts the run";
-  if (job.hearsCommands) return `${opening} by commenting ${usage(job.gate, `run ${pull.head}`)}.`;
-  return pull.fork ? `${opening} with \`--approve ${pull.head}\`.` : undefined;
+  const opening = "To run the tasks, a maintainer reads the change and then";
+  if (job.hearsCommands) return `${opening} comments ${usage(job.gate, `run ${pull.head}`)}.`;
+  return pull.fork ? `${opening} runs this again with \`--approve ${pull.head}\`.` : undefined;
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { CONFIG_FILE } from "../config/schema.ts";
 import { InputError } from "../errors.ts";
+import { code } from "../report/markdown.ts";
 
 export const PRODUCT = "regression-tax";
 
@@ -34,3 +35,18 @@ function nameFrom(configFile: string): string {
     .replace(/[^\p{L}\p{N}_]+/gu, "-")
     .replace(/^-|-$/g, "");
 }
+
+export interface BotCommand {
+  verb: string;
+  argument: string;
+}
+
+/** A command is a comment's first line. With no gate's name it addresses every gate. */
+export function parseCommand(gate: Gate, body: string): BotCommand | undefined {
+  const [, address = "", verb, argument = ""] = /^(\S+)[ \t]*(\S*)[ \t]*(.*)/.exec(body) ?? [];
+  // The workflow's `startsWith` ignores case too.
+  if (![gate.command.toLowerCase(), `/${PRODUCT}`].includes(address.toLowerCase())) return undefined;
+  return { verb: verb?.toLowerCase() || "help", argument: argument.trim() };
+}
+
+export const usage = (gate: Gate, words: string): string => code(`${gate.command} ${words}`, 200);

@@ -1,5 +1,5 @@
 import type { Comparison } from "../compare/comparison.ts";
-import type { Progress } from "../episodes/runner.ts";
+import type { CompareOptions } from "../compare/run.ts";
 import { InputError, messageOf } from "../errors.ts";
 import type { Report } from "../report/schema.ts";
 import type { GitHub, PullRequest } from "./api.ts";
@@ -10,15 +10,16 @@ export interface PullTarget {
   pull: PullRequest;
   /** False for a fork's commit that no maintainer has named. It gets the free checks only. */
   mayPay: boolean;
-  /** A comment asked for this run, which therefore belongs to the default branch. */
-  byCommand?: boolean;
+  /** The job belongs to the default branch and not to the pull request, as a command's does. */
+  onDefaultBranch?: boolean;
 }
 
 export interface QueueTarget {
   kind: "queue";
   base: string;
   head: string;
-  pullNumber?: number;
+  /** The one that was queued, if it can be told. */
+  pull?: PullRequest;
 }
 
 export interface BranchTarget {
@@ -29,6 +30,8 @@ export interface BranchTarget {
 
 /** What a run measures. */
 export type Target = PullTarget | QueueTarget | BranchTarget;
+
+export type Listeners = Pick<CompareOptions, "onProgress" | "onVerdict">;
 
 /** One run of one gate, in Actions or in another CI system. */
 export interface Job {
@@ -50,7 +53,7 @@ export interface Job {
   stateFolder: string;
   warn(message: string): void;
   /** Runs the episodes, with whatever tapes this system can bring. */
-  measure(target: Target, comparison: Comparison, onProgress?: (progress: Progress) => void): Promise<Report>;
+  measure(target: Target, comparison: Comparison, listeners: Listeners): Promise<Report>;
   /** Writes the report's files. Gives their address, if they have one. */
   keep(target: Target, report: Report): Promise<string | undefined>;
 }
@@ -63,7 +66,9 @@ interface Operation {
 
 export function refusalOf({ what, needs }: Operation, cause: unknown): InputError {
   const denied = needs && /not accessible/i.test(messageOf(cause));
-  const hint = denied ? ` The token needs "${needs}", and a fork's own run can only read.` : "";
+  const hint = denied
+    ? ` The token needs "${needs}". A run that a fork started can only read, whatever the workflow says.`
+    : "";
   return new InputError(`Could not ${what} (${messageOf(cause)}).${hint}`, { cause });
 }
 

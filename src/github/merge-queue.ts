@@ -1,20 +1,22 @@
-import { evaluate, type Outcome } from "./evaluate.ts";
+import { type MeasuredRun, type SettledRun, settle } from "./evaluate.ts";
 import { attempt, type Job, type QueueTarget } from "./job.ts";
-import { outcomeOf } from "./pull-request.ts";
-import { postStatus, RUNNING, stillPending } from "./status.ts";
+import { PendingStatus } from "./status.ts";
 import { readThread } from "./thread.ts";
+import { evaluateWithUpdates } from "./updates.ts";
 
 /** Compares the queue's commit with the one before it, which leaves one pull request's change. */
-export async function gateQueue(job: Job, target: QueueTarget): Promise<Outcome> {
-  const { head, pullNumber } = target;
-  const isPending = await postStatus(job, head, RUNNING);
-  const evaluation = await evaluate(job, target);
-  const looking = { what: "look for an acceptance", needs: "pull-requests: read" };
-  const thread =
-    pullNumber !== undefined && evaluation.result.acceptable
-      ? await attempt(job, looking, () => readThread(job, pullNumber))
-      : undefined;
-  const outcome = outcomeOf(job, evaluation, thread);
-  const isPosted = await postStatus(job, head, outcome.standing);
-  return isPending && !isPosted ? { error: stillPending(job), ...outcome } : outcome;
+export async function gateQueue(job: Job, target: QueueTarget): Promise<SettledRun> {
+  const { head, pull } = target;
+  const pending = new PendingStatus(job, head);
+  async function post(run: MeasuredRun): Promise<SettledRun> {
+    const looking = { what: "look for an acceptance", needs: "pull-requests: read" };
+    const thread =
+      pull && run.summary.acceptable ? await attempt(job, looking, () => readThread(job, pull.number)) : undefined;
+    const settled = settle(job, run, thread?.acceptance);
+    await pending.replace(settled.status);
+    return settled;
+  }
+  await pending.start();
+  const settled = await post(await evaluateWithUpdates(job, target, { postVerdict: post }));
+  return { ...settled, error: settled.error ?? pending.error };
 }

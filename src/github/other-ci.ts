@@ -1,11 +1,10 @@
 import { InputError, messageOf } from "../errors.ts";
 import type { PullRequest } from "./api.ts";
-import { openClient } from "./client.ts";
 import type { Job } from "./job.ts";
-import { connect } from "./rest.ts";
+import { connect, openClient } from "./rest.ts";
 
 /** Names a pull request where no event does. */
-export interface Address {
+export interface PullRequestAddress {
   repo: string;
   pullRequest: number;
   serverUrl: string;
@@ -14,7 +13,7 @@ export interface Address {
 }
 
 export async function openPullRequest(
-  address: Address,
+  address: PullRequestAddress,
   token: string,
   warn: Job["warn"],
 ): Promise<Pick<Job, "github" | "bot" | "remote"> & { pull: PullRequest }> {

@@ -1,74 +1,79 @@
-import { ownFilesOf } from "../compare/comparison.ts";
 import type { Progress } from "../episodes/runner.ts";
-import { annotationsOf } from "./annotations.ts";
-import { type Evaluation, evaluate, type Outcome } from "./evaluate.ts";
+import { covers } from "./acceptance.ts";
+import { lapseNotice, noCausesNotice, progressNotice, stoppedNotice } from "./comment.ts";
+import { type MeasuredRun, type SettledRun, settle } from "./evaluate.ts";
 import { attempt, type Job, type PullTarget } from "./job.ts";
-import { lapseNotice, progressNotice, stoppedNotice } from "./layout.ts";
-import { showingProgress } from "./progress.ts";
-import { covers } from "./result.ts";
-import type { Posted } from "./state.ts";
-import { endRunning, postStatus, RETARGETED, RUNNING, STOPPED, standingOf, stillPending } from "./status.ts";
-import { suggestFixes } from "./suggestions.ts";
-import { readThread, type Thread, writeThread } from "./thread.ts";
+import { markLines } from "./review.ts";
+import { endPending, PendingStatus, RETARGETED, STOPPED } from "./status.ts";
+import { type PostedSummary, readThread, type Thread, writeThread } from "./thread.ts";
+import { evaluateWithUpdates } from "./updates.ts";
 
 const COMMENTING = { what: "update the comment", needs: "pull-requests: write" };
 
-/** The way through for a pull request: measure, then publish unless a newer run has the word. */
-export async function gatePullRequest(job: Job, target: PullTarget): Promise<Outcome> {
-  const { pull } = target;
-  const isPending = target.mayPay && (await postStatus(job, pull.head, RUNNING));
-  const evaluation = await showingProgress(
-    job.progressSeconds,
-    async (progress) => (await attempt(job, COMMENTING, () => showProgress(job, target, progress))) ?? false,
-    (onProgress) => evaluate(job, target, onProgress),
-  );
-
-  const view = await attempt(job, { what: "read the comments", needs: "pull-requests: read" }, () => look(job, target));
-  if (view?.retargeted) {
-    // The commit is the same under another base, where this result says nothing.
-    if (isPending) await endRunning(job, pull.head, RETARGETED);
-    return { ...evaluation, standing: RETARGETED };
-  }
-  if (view?.newer) {
-    const newer = outcomeOf(job, { result: view.newer, markdown: view.thread.report }, view.thread);
-    if (isPending) await endRunning(job, pull.head, newer.standing, view.thread.ours?.url);
-    return newer;
-  }
-  const outcome = outcomeOf(job, evaluation, view?.thread);
-  const current = view && !view.moved ? view.thread : undefined;
-  const comment = current && (await attempt(job, COMMENTING, () => showOutcome(job, target, current, outcome)));
-  const isPosted = await postStatus(job, pull.head, outcome.standing, comment);
-  if (current) await markLines(job, target, outcome);
-  return isPending && !isPosted ? { error: stillPending(job), ...outcome } : outcome;
+/** The way through for a pull request: measure, post the verdict, and post again with its causes. */
+export async function gatePullRequest(job: Job, target: PullTarget): Promise<SettledRun> {
+  const pending = new PendingStatus(job, target.pull.head);
+  if (target.mayPay) await pending.start();
+  const run = await evaluateWithUpdates(job, target, {
+    showProgress: async (progress) =>
+      (await attempt(job, COMMENTING, () => showProgress(job, target, progress))) ?? false,
+    postVerdict: (early) => post(job, target, early, pending),
+  });
+  const settled = await post(job, target, run, pending);
+  return { ...settled, error: settled.error ?? pending.error };
 }
 
-/** For a run that was cancelled, timed out or crashed. */
+/** Writes the comment and the status, unless a newer run has the word. */
+async function post(job: Job, target: PullTarget, run: MeasuredRun, pending: PendingStatus): Promise<SettledRun> {
+  const now = await attempt(job, { what: "read the comments", needs: "pull-requests: read" }, () => look(job, target));
+  if (now?.retargeted) {
+    // The commit is the same under another base, where this result says nothing.
+    await pending.withdraw(RETARGETED);
+    return { ...run, status: RETARGETED };
+  }
+  if (now?.newer) {
+    const newer = settle(job, { summary: now.newer, markdown: now.thread.report }, now.thread.acceptance);
+    await pending.withdraw(newer.status, now.thread.ours?.url);
+    return newer;
+  }
+  const settled = settle(job, run, now?.thread.acceptance);
+  const current = now && !now.moved ? now.thread : undefined;
+  const comment = current && (await attempt(job, COMMENTING, () => showRun(job, target, current, settled)));
+  await pending.replace(settled.status, comment);
+  if (current && run.summary.diagnosing === undefined) await markLines(job, target, settled);
+  return settled;
+}
+
+/** For a run that was cancelled, timed out or crashed. A verdict that it has posted stands. */
 export async function showStopped(job: Job, target: PullTarget): Promise<void> {
-  if (!(await endRunning(job, target.pull.head, STOPPED))) return;
+  const { head } = target.pull;
+  const hadNoVerdict = await endPending(job, head, STOPPED);
   await attempt(job, COMMENTING, async () => {
     const { thread, moved } = await look(job, target);
-    if (thread.ours && !moved) await showNotice(job, thread, stoppedNotice(target.pull.head));
+    if (!thread.ours || moved) return;
+    if (hadNoVerdict) return showNotice(job, thread, stoppedNotice(head));
+    const { state, report, acceptance } = thread;
+    if (!state.result || state.result.diagnosing !== job.runUrl) return;
+    const summary = { ...state.result, diagnosing: undefined };
+    const parts = { ...settle(job, { summary, markdown: report }, acceptance), notice: noCausesNotice(job.gate) };
+    await writeThread(job, thread, { ...state, result: summary }, parts);
   });
 }
 
-export function outcomeOf(job: Job, evaluation: Evaluation, thread?: Thread): Outcome {
-  const acceptance = thread?.acceptance && covers(thread.acceptance, evaluation.result) ? thread.acceptance : undefined;
-  return { ...evaluation, acceptance, standing: standingOf(job, evaluation.result, acceptance) };
-}
-
-interface View {
+/** The pull request as it is by now, beside the one that the run began with. */
+interface PullRequestNow {
   thread: Thread;
-  /** The pull request has another head or base by now. */
+  /** It has another head or base. */
   moved: boolean;
   retargeted: boolean;
   /** The result of a later run on the same commit. */
-  newer?: Posted;
+  newer?: PostedSummary;
 }
 
 /** The free checks never outrank a run that a maintainer started, whichever came first. */
 const startOf = (job: Job, { mayPay }: PullTarget): number => (mayPay ? job.started : 0);
 
-async function look(job: Job, target: PullTarget): Promise<View> {
+async function look(job: Job, target: PullTarget): Promise<PullRequestNow> {
   const { number, head, base } = target.pull;
   const [now, thread] = await Promise.all([job.github.pullRequest(number), readThread(job, number)]);
   const { result } = thread.state;
@@ -86,52 +91,26 @@ async function showProgress(job: Job, target: PullTarget, progress: Progress): P
 
 async function showNotice(job: Job, thread: Thread, words: string): Promise<void> {
   const { state, report } = thread;
-  await writeThread(job, thread, state, {
-    report,
-    notice: report ? `${words} The result below is an earlier one.` : words,
-  });
+  const notice = report ? `${words} The result below is from an earlier run.` : words;
+  await writeThread(job, thread, state, { markdown: report, notice });
 }
 
 /** Gives the comment's address. A pull request that leaves the library alone gets none, unless it has one. */
-async function showOutcome(
-  job: Job,
-  target: PullTarget,
-  thread: Thread,
-  outcome: Outcome,
-): Promise<string | undefined> {
-  const { result, report, comparison, markdown, acceptance } = outcome;
-  const isQuiet =
-    report?.verdict === "pass" && report.changes.length + report.coverage.length + report.tasks.length === 0;
+async function showRun(job: Job, target: PullTarget, thread: Thread, run: SettledRun): Promise<string | undefined> {
+  const { summary, report, comparison, acceptance } = run;
+  const isGreen = summary.verdict === "pass" && !summary.amber;
+  const isQuiet = isGreen && report && report.changes.length + report.coverage.length + report.tasks.length === 0;
   if (isQuiet && !thread.ours) return undefined;
-  const before = thread.state.result;
-  const shown = before?.acceptable && covers(before, result) ? before.shown : Date.now();
-  const posted = { ...result, head: target.pull.head, base: target.pull.base, started: startOf(job, target), shown };
 
   // An outage or a broken config says nothing about the change, so an acceptance outlives it.
   const earlier = thread.acceptance;
-  const lapsed = earlier && comparison && (earlier.change !== result.change || (result.acceptable && !acceptance));
-  const state = {
-    ...thread.state,
-    result: posted,
-    acceptance: earlier && !lapsed ? thread.state.acceptance : undefined,
-  };
-  const notice = lapsed ? lapseNotice(earlier) : undefined;
-  return (await writeThread(job, thread, state, { report: markdown, result, acceptance, notice })).url;
-}
-
-async function markLines(job: Job, { pull, byCommand }: PullTarget, outcome: Outcome): Promise<void> {
-  const { report, comparison, acceptance, standing, result } = outcome;
-  if (!report || !comparison) return;
-  if (!acceptance) {
-    await attempt(job, { what: "suggest the fixes", needs: COMMENTING.needs }, () =>
-      suggestFixes(job, pull, report.fixes, ownFilesOf(comparison)),
-    );
-  }
-  // The log's own annotations reach the diff only when the job runs on the pull request's commit.
-  const annotations = annotationsOf(report, standing.state === "failure");
-  if (byCommand && annotations.length > 0) {
-    await attempt(job, { what: "annotate the diff", needs: "checks: write" }, () =>
-      job.github.annotate(pull.head, { name: `${job.gate.context} lines`, title: result.headline, annotations }),
-    );
-  }
+  const lapses = earlier && comparison && (earlier.change !== summary.change || (summary.acceptable && !acceptance));
+  // The post with the causes must say so too, and is the one that forgets it.
+  const isKept = earlier && (!lapses || summary.diagnosing !== undefined);
+  const before = thread.state.result;
+  const shown = before?.acceptable && covers(before, summary) ? before.shown : Date.now();
+  const result = { ...summary, head: target.pull.head, base: target.pull.base, started: startOf(job, target), shown };
+  const state = { ...thread.state, result, acceptance: isKept ? thread.state.acceptance : undefined };
+  const notice = lapses ? lapseNotice(earlier.by) : undefined;
+  return (await writeThread(job, thread, state, { ...run, notice })).url;
 }

@@ -2,14 +2,13 @@ import fc from "fast-check";
 import { XMLValidator } from "fast-xml-parser";
 import { expect, test } from "vitest";
 import { textFile } from "../../src/files.ts";
+import { MOST_FINDINGS } from "../../src/github/acceptance.ts";
 import { renderChart } from "../../src/github/badges/chart.ts";
-import { parseCommand } from "../../src/github/commands.ts";
-import { gateOf } from "../../src/github/gate.ts";
-import { renderPage, reportIn } from "../../src/github/layout.ts";
+import { renderBody, reportIn } from "../../src/github/comment.ts";
+import { gateOf, parseCommand } from "../../src/github/gate.ts";
 import { apiUrlOf } from "../../src/github/other-ci.ts";
-import { MOST_FINDINGS } from "../../src/github/result.ts";
-import { NO_STATE, readState, writeState } from "../../src/github/state.ts";
-import { suggestionsOf } from "../../src/github/suggestions.ts";
+import { suggestionsOf } from "../../src/github/review.ts";
+import { NO_STATE, readState, writeState } from "../../src/github/thread.ts";
 
 test("a suggestion, applied as GitHub applies it, makes the tested edit", () => {
   const lines = (minLength) =>
@@ -35,11 +34,19 @@ test("the largest report, state and acceptance fit in one comment, and the repor
   const url = `https://github.example.com/${"o".repeat(39)}/${"r".repeat(100)}/actions/runs/${10 ** 12}/artifacts/${10 ** 12}`;
   const scope = { change: "c".repeat(32), findings: Array(MOST_FINDINGS).fill("f".repeat(10)) };
   const place = { head: "h".repeat(64), base: "b".repeat(255), started: 10 ** 13, shown: 10 ** 13 };
-  const result = { ...scope, ...place, verdict: "block", headline: "修".repeat(200), acceptable: true, reportUrl: url };
+  const result = {
+    ...scope,
+    ...place,
+    verdict: "block",
+    headline: "修".repeat(200),
+    acceptable: true,
+    reportUrl: url,
+    diagnosing: url,
+  };
   const state = { version: 1, result, acceptance: { ...scope, comment: 10 ** 12 } };
   const acceptance = { ...scope, by: "m".repeat(39), reason: "<@".repeat(9000), url };
   const report = "<!-- /report --> <!-- report -->".padEnd(55_000, "x");
-  const body = `${writeState(gate, state)}\n\n${renderPage({ gate, reportOnly: true }, { report, result, acceptance })}`;
+  const body = `${writeState(gate, state)}\n\n${renderBody({ gate, reportOnly: true }, { markdown: report, summary: result, acceptance })}`;
   expect(Buffer.byteLength(body)).toBeLessThanOrEqual(65_536);
   expect([readState(gate, body), reportIn(body)]).toEqual([state, report]);
 });
@@ -52,7 +59,7 @@ test("a damaged state, or one from a later release, is no state", () => {
 
 test.each([
   ["./regression-tax.yml", "regression-tax"],
-  ["plugins/front toolContext/regression-tax.yml", "regression-tax/plugins-front-toolContext"],
+  ["plugins/front desk/regression-tax.yml", "regression-tax/plugins-front-desk"],
   [".github/修复.yaml", "regression-tax/github-修复"],
 ])("the config %s has the status %s", (config, context) => {
   expect(gateOf(config).context).toBe(context);

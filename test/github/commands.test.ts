@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { gateOf } from "../../src/github/gate.ts";
-import { readState, writeState } from "../../src/github/state.ts";
+import { readState, writeState } from "../../src/github/thread.ts";
 import { addComment } from "../action/support/rest-api.ts";
 import { config, HARMFUL, LINES, PRICES, prices, TASKS } from "../support/shop.ts";
 import { open } from "./nodes.ts";

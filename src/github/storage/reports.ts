@@ -4,12 +4,12 @@ import { type Report, reportSchema } from "../../report/schema.ts";
 import type { PullRequest } from "../api.ts";
 import { attempt, type Target } from "../job.ts";
 import { downloadTrusted, uploadFile, uploadFolder } from "./artifacts.ts";
-import { type Store, subjectOf } from "./tapes.ts";
+import { type StorageAccess, subjectOf } from "./tapes.ts";
 
-const nameOf = ({ gate }: Store, target: Target): string => `${gate.slug}-report-${subjectOf(target)}`;
+const nameOf = ({ gate }: StorageAccess, target: Target): string => `${gate.slug}-report-${subjectOf(target)}`;
 
 /** Uploads the report's folder, and its page by itself. Gives the id of the artifact to link. */
-export function uploadReport(store: Store, target: Target, folder: string): Promise<number | undefined> {
+export function uploadReport(store: StorageAccess, target: Target, folder: string): Promise<number | undefined> {
   return attempt(store, { what: "upload the report" }, async () => {
     const name = nameOf(store, target);
     // A single file is uploaded under its own name, which must differ from the other gates'.
@@ -21,7 +21,7 @@ export function uploadReport(store: Store, target: Target, folder: string): Prom
 }
 
 /** The report on the pull request's latest commit, if one is kept. */
-export async function downloadReport(store: Store, pull: PullRequest): Promise<Report | undefined> {
+export async function downloadReport(store: StorageAccess, pull: PullRequest): Promise<Report | undefined> {
   const folder = join(store.stateFolder, "last-report");
   const name = nameOf(store, { kind: "pull", pull, mayPay: false });
   const report = await attempt(store, { what: "fetch the report", needs: "actions: read" }, async () => {

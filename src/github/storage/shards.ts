@@ -7,31 +7,49 @@ import { copyTape, tapeNames } from "../../models/tape-files.ts";
 import { asJson, writeFiles } from "../../report/write.ts";
 import { attempt, type Target } from "../job.ts";
 import { downloadOwn, downloadTrusted, listOwn, uploadFolder } from "./artifacts.ts";
-import { type Cache, restoreCache, saveCache } from "./cache.ts";
-import { commitOf, type Store, subjectOf, Tapes, writesCaches } from "./tapes.ts";
+import {
+  type Cache,
+  commitOf,
+  restoreCache,
+  type StorageAccess,
+  saveCache,
+  subjectOf,
+  Tapes,
+  writesCaches,
+} from "./tapes.ts";
 
 const BILL_FILE = "shard.json";
-const billSchema = z.object({ version: z.literal(1), paidCalls: z.int(), tokens: z.number(), dollars: z.number() });
+const billSchema = z.object({
+  version: z.literal(1),
+  paidCalls: z.int(),
+  tokens: z.number(),
+  dollars: z.number(),
+  unpriced: z.array(z.string()).optional(),
+});
 
 /** Where a shard's own part of the tape is kept: a cache, and an artifact of this name. */
-function placeOf({ gate, stateFolder }: Store, target: Target, { index, count }: Shard): Cache & { name: string } {
+function placeOf(
+  { gate, stateFolder }: StorageAccess,
+  target: Target,
+  { index, count }: Shard,
+): Cache & { name: string } {
   const prefix = `${gate.slug}-shard-${index}-of-${count}-`;
   return { prefix, folder: join(stateFolder, prefix), name: prefix + subjectOf(target) };
 }
 
 /** The usual tapes, and this shard's from an earlier run, which no job has joined to them if that run was cancelled. */
-export async function restoreShard(store: Store, target: Target, shard: Shard): Promise<void> {
+export async function restoreShard(store: StorageAccess, target: Target, shard: Shard): Promise<void> {
   const tapes = new Tapes(store, target);
   const place = placeOf(store, target, shard);
   await Promise.all([tapes.restore(), restoreCache(store, place)]);
-  await attempt(store, { what: "fetch an earlier shard's tape", needs: "actions: read" }, () =>
+  await attempt(store, { what: "fetch the replies that this shard recorded earlier", needs: "actions: read" }, () =>
     downloadTrusted(store, { ...place, commit: commitOf(target) }),
   );
   copyTape(place.folder, tapes.folder);
 }
 
 /** A shard that did not finish has no bill. */
-export async function saveShard(store: Store, target: Target, shard: Shard, bill?: Bill): Promise<void> {
+export async function saveShard(store: StorageAccess, target: Target, shard: Shard, bill?: Bill): Promise<void> {
   const place = placeOf(store, target, shard);
   rmSync(place.folder, { recursive: true, force: true });
   new Tapes(store, target).copyNewTo(place.folder);
@@ -43,7 +61,7 @@ export async function saveShard(store: Store, target: Target, shard: Shard, bill
 
 /** Joins the tapes of this run's shards to `tapes`. Gives what each paid, and undefined for one that did not finish. */
 export async function joinShards(
-  store: Store,
+  store: StorageAccess,
   target: Target,
   count: number,
   tapes: Tapes,

@@ -1,11 +1,11 @@
-import { readdirSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { copyTape, tapeNames } from "../../models/tape-files.ts";
 import { attempt, type Job, type Target } from "../job.ts";
 import { type ArtifactSource, downloadTrusted, uploadFolder } from "./artifacts.ts";
-import { type Cache, restoreCache, saveCache } from "./cache.ts";
 
-export type Store = ArtifactSource & Pick<Job, "gate" | "stateFolder" | "warn">;
+export type StorageAccess = ArtifactSource & Pick<Job, "gate" | "stateFolder" | "warn">;
 
 /** Artifacts and caches are named for the pull request, so that a later push finds them. */
 export function subjectOf(target: Target): string {
@@ -18,7 +18,7 @@ export const commitOf = (target: Target): string => (target.kind === "pull" ? ta
 
 /** A command's run has the default branch's caches, which are not a pull request's to write. Nothing reads the queue's. */
 export const writesCaches = (target: Target): boolean =>
-  target.kind === "pull" ? !target.byCommand : target.kind === "branch";
+  target.kind === "pull" ? !target.onDefaultBranch : target.kind === "branch";
 
 /**
  * Carries the tape between runs, in two parts. The default branch's part is in a cache that only it can write. A pull
@@ -28,11 +28,12 @@ export const writesCaches = (target: Target): boolean =>
 export class Tapes {
   /** What the run reads and records. */
   readonly folder: string;
-  readonly #store: Store;
+  readonly #store: StorageAccess;
   readonly #target: Target;
   #restored: string[] = [];
+  #uploading?: Promise<void>;
 
-  constructor(store: Store, target: Target) {
+  constructor(store: StorageAccess, target: Target) {
     this.#store = store;
     this.#target = target;
     this.folder = join(store.stateFolder, "tape");
@@ -44,7 +45,7 @@ export class Tapes {
     const parts = caches.map(({ folder }) => folder);
     await Promise.all([
       ...caches.map((cache) => restoreCache(store, cache)),
-      attempt(store, { what: "fetch an earlier run's tape", needs: "actions: read" }, async () => {
+      attempt(store, { what: "fetch the replies that an earlier run recorded", needs: "actions: read" }, async () => {
         for (const { subject, commit } of await this.#earlierRuns()) {
           const folder = join(store.stateFolder, `tape-${subject}`);
           await downloadTrusted(store, { name: this.#artifactOf(subject), commit, folder });
@@ -65,7 +66,14 @@ export class Tapes {
     copyTape(this.folder, folder, restored);
   }
 
+  /** Begins to upload what is recorded by now, while the run goes on. `save` replaces it. */
+  uploadSoFar(): void {
+    const folder = join(this.#store.stateFolder, "early-tape");
+    this.#uploading ??= this.#upload(folder, () => copyTape(this.folder, folder, tapeNames(this.#shared.folder)));
+  }
+
   async save(): Promise<void> {
+    await this.#uploading;
     const target = this.#target;
     const shared = tapeNames(this.#shared.folder);
     if (tapeNames(this.folder).every((name) => shared.includes(name))) return;
@@ -82,10 +90,14 @@ export class Tapes {
     copyTape(this.folder, folder, isShared ? [] : shared);
     const isNew = tapeNames(folder).some((name) => !this.#restored.includes(name));
     if (isShared || (this.#cachesOwn && isNew)) await saveCache(this.#store, cache);
-    if (target.kind !== "branch") {
-      const name = this.#artifactOf(subjectOf(target));
-      await attempt(this.#store, { what: "upload the tape" }, () => uploadFolder(name, folder));
-    }
+    if (target.kind !== "branch") await this.#upload(folder);
+  }
+
+  #upload(folder: string, fill?: () => void): Promise<void> {
+    return attempt(this.#store, { what: "upload the recorded replies" }, async () => {
+      fill?.();
+      await uploadFolder(this.#artifactOf(subjectOf(this.#target)), folder);
+    });
   }
 
   get #shared(): Cache {
@@ -119,8 +131,29 @@ export class Tapes {
     const { github } = this.#store;
     if (target.kind === "pull") return [{ subject: subjectOf(target), commit: commitOf(target) }];
     const commit = subjectOf(target);
-    const queued = target.kind === "queue" ? target.pullNumber : undefined;
-    const pull = await (queued === undefined ? github.mergedAs(commit) : github.pullRequest(queued));
+    const pull = target.kind === "queue" ? target.pull : await github.mergedAs(commit);
     return [{ subject: commit, commit }, ...(pull ? [{ subject: `pr-${pull.number}`, commit: pull.head }] : [])];
   }
 }
+
+// The cache library reports its own failures as warnings. It is large, so a run that needs no tape never loads it.
+
+export interface Cache {
+  folder: string;
+  prefix: string;
+}
+
+/** Brings the newest entry whose key begins with `prefix`. */
+export const restoreCache = (job: Pick<Job, "warn">, { folder, prefix }: Cache): Promise<void> =>
+  attempt(job, { what: "restore the recorded replies from the cache" }, async () => {
+    const cache = await import("@actions/cache");
+    mkdirSync(folder, { recursive: true });
+    if (cache.isFeatureAvailable()) await cache.restoreCache([folder], prefix, [prefix]);
+  });
+
+/** An entry cannot be changed, so each gets a key of its own. */
+export const saveCache = (job: Pick<Job, "warn">, { folder, prefix }: Cache): Promise<void> =>
+  attempt(job, { what: "cache the recorded replies" }, async () => {
+    const cache = await import("@actions/cache");
+    if (cache.isFeatureAvailable()) await cache.saveCache([folder], prefix + randomUUID());
+  });
