@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { InputError } from "../errors.ts";
 import { explain, plainWords } from "./issues.ts";
-import { type Parsed, parseTree } from "./syntax.ts";
+import { type ParsedText, parseTree } from "./syntax.ts";
 import { errorAt } from "./text.ts";
 import { isBare, type Path, valueAt } from "./values.ts";
 
@@ -26,7 +26,7 @@ export function parseInput(file: string, text: string): InputDocument {
   return document;
 }
 
-export function documentOf(file: string, { value, lineOf, spelling }: Parsed): InputDocument {
+export function documentOf(file: string, { value, lineOf, spelling }: ParsedText): InputDocument {
   const error = (path: Path, message: string): InputError => errorAt({ file, line: lineOf(path) }, message);
 
   function parse<T>(schema: z.ZodType<T>, value: unknown, path: Path = [], tried = new Set<string>()): T {

@@ -1,5 +1,5 @@
 /** A number as someone wrote it. `37.7%` has the value 37.7 and the scale 0.01. */
-export interface Written {
+export interface WrittenNumber {
   value: number;
   scale: number;
 }
@@ -36,7 +36,7 @@ const NUMBER = [
 const ANYWHERE = new RegExp(NUMBER, "giu");
 const ALONE = new RegExp(String.raw`^\+?(?:${CURRENCY}\s)?${NUMBER}(?:\s?${CURRENCY})?$`, "iu");
 
-function written(match: RegExpMatchArray | null | undefined): Written | undefined {
+function written(match: RegExpMatchArray | null | undefined): WrittenNumber | undefined {
   if (!match?.groups) return undefined;
   const { minus, inner, outer, currency = outer, comma, point = "", exponent = "0", scale, short } = match.groups;
   const digits = comma ? comma.replace(/[^\d,]/g, "").replace(",", ".") : point.replace(/[^\d.]/g, "");
@@ -54,14 +54,14 @@ const plain = (text: string): string =>
     .replace(/\{,\}|\\(?:[,%]|times|cdot)/g, (command) => LATEX[command] as string)
     .replace(/(?<=10)[⁻⁰¹²³⁴-⁹]+/g, (power) => `^${power.normalize("NFKC")}`);
 
-export function lastNumber(text: string): Written | undefined {
+export function lastNumber(text: string): WrittenNumber | undefined {
   let last: RegExpMatchArray | undefined;
   for (const match of plain(text).matchAll(ANYWHERE)) last = match;
   return written(last);
 }
 
 /** Where the text is one number and nothing else. */
-export function onlyNumber(text: string): Written | undefined {
+export function onlyNumber(text: string): WrittenNumber | undefined {
   const match = ALONE.exec(plain(text.trim()).replace(/(?<=\d) (?=\d{3}\b)/g, "\u00a0"));
   const number = written(match);
   // `12B` is a seat.

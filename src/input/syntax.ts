@@ -4,7 +4,7 @@ import { errorAt, NOT_UTF8 } from "./text.ts";
 import { isBare, type Path, valueAt } from "./values.ts";
 import { parseYaml, UnsupportedYaml } from "./yaml.ts";
 
-export interface Parsed {
+export interface ParsedText {
   value: unknown;
   lineOf(path: Path): number;
   /** How the number or truth value at `path` was written. */
@@ -26,7 +26,7 @@ const HINTS: [RegExp, string][] = [
 ];
 
 /** `text` is YAML, or JSON where the name says so, and starts on `firstLine` of the file. */
-export function parseTree(file: string, text: string, firstLine = 1): Required<Parsed> {
+export function parseTree(file: string, text: string, firstLine = 1): Required<ParsedText> {
   if (text.includes("\0")) throw errorAt({ file, line: 1 }, NOT_UTF8);
   const isJson = /\.(jsonl?|ndjson)$/i.test(file);
   const lineCounter = new LineCounter();

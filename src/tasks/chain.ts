@@ -3,9 +3,9 @@ import type { ChainStep, Check, Task } from "./task.ts";
 export const CHAIN_STEPS = { least: 2, most: 10 };
 
 /** What holds for a chain's whole conversation. */
-export type ChainFrame = Pick<Task, "id" | "source" | "tools" | "limits" | "instructions"> & { critical?: boolean };
+export type ChainSettings = Pick<Task, "id" | "source" | "tools" | "limits" | "instructions"> & { critical?: boolean };
 
-export type Link = ChainStep & Pick<Task, "checks">;
+export type StepWithChecks = ChainStep & Pick<Task, "checks">;
 
 export const switchName = (from: string, to: string): string => `${from} → ${to}`;
 
@@ -13,10 +13,14 @@ export const switchName = (from: string, to: string): string => `${from} → ${t
 export const promptWithInstructions = ({ instructions, prompt }: Task): string =>
   instructions ? `${instructions}\n\n${prompt}` : prompt;
 
-export const asStep = (task: Task): Link => ({ ...task, prompt: promptWithInstructions(task), standsAlone: true });
+export const asStep = (task: Task): StepWithChecks => ({
+  ...task,
+  prompt: promptWithInstructions(task),
+  standsAlone: true,
+});
 
 /** Each check's label names its step and the switch before it, and so every rendering of a report does. */
-export function chainOf(frame: ChainFrame, links: readonly Link[]): Task {
+export function chainOf(frame: ChainSettings, links: readonly StepWithChecks[]): Task {
   const steps = links.map(
     ({ skill, prompt, files, reply, setup, answerKey, standsAlone }): ChainStep => ({
       skill,

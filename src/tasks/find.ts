@@ -5,7 +5,7 @@ import { isSample, skillFilesUnder } from "../library/layout.ts";
 import { unique } from "../lists.ts";
 import { foldersAbove, isWithin } from "../paths.ts";
 import { FORMATS } from "./formats/index.ts";
-import type { Tree } from "./tree.ts";
+import type { SuiteFiles } from "./suite-files.ts";
 
 export const IGNORED_FILES = 'A file that git ignores is not seen until "git add --force".';
 
@@ -66,13 +66,13 @@ function isForSample(path: string, top: string, skills: ReadonlySet<string>): bo
   );
 }
 
-function foundUnder(tree: Tree, top: string): FoundFile[] {
+function foundUnder(tree: SuiteFiles, top: string): FoundFile[] {
   const found = tree.under(top).filter((path) => isUsual(path) || mayHoldTasks(path));
   const skills = new Set(found.length > 0 ? skillFilesUnder(top, tree.under(top)).map(posix.dirname) : []);
   return found.filter((path) => !isForSample(path, top, skills)).map((path) => ({ path, isGuess: !isUsual(path) }));
 }
 
-export function findTaskFiles(tree: Tree, { patterns, configFile }: TaskSource): FoundFile[] {
+export function findTaskFiles(tree: SuiteFiles, { patterns, configFile }: TaskSource): FoundFile[] {
   if (!patterns) return foundUnder(tree, ".");
   const named = new Set(patterns.flatMap((pattern) => tree.matching(pattern)));
   const paths = patterns.flatMap((pattern) => {

@@ -3,18 +3,24 @@ import { type Files, type StoredFile, textFile } from "../files.ts";
 import { errorAt, UnsupportedInput } from "../input/text.ts";
 import { sum } from "../lists.ts";
 import { leavesRepository } from "../paths.ts";
-import type { Input, TaskDraft } from "./formats/format.ts";
+import type { InputFile, TaskDraft } from "./formats/format.ts";
 import { graderOf } from "./graders/index.ts";
-import { checkInputs } from "./limits.ts";
+import type { SuiteFiles } from "./suite-files.ts";
+import { checkInputs } from "./suite-files.ts";
 import { tidyPath } from "./task-file.ts";
-import type { Tree } from "./tree.ts";
 
-type Wanted = [name: string, file: StoredFile | Promise<StoredFile>];
+type PendingFile = [name: string, file: StoredFile | Promise<StoredFile>];
 
 const leavesFolder = (path: string): boolean => leavesRepository(tidyPath(path));
 
-const gather = async (wanted: readonly Wanted[]): Promise<Files> =>
+const gather = async (wanted: readonly PendingFile[]): Promise<Files> =>
   new Map(await Promise.all(wanted.map(async ([name, file]) => [name, await file] as const)));
+
+/** Fails as the first of them does, so that the message does not depend on timing. */
+export async function inOrder<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
 
 /** The files that the task's graders need: their names in the checks, and their paths in the repository. */
 export function answerKeyPaths({ checks, source }: TaskDraft): [name: string, path: string][] {
@@ -22,7 +28,7 @@ export function answerKeyPaths({ checks, source }: TaskDraft): [name: string, pa
   return names.map((name) => [name, tidyPath(posix.join(posix.dirname(source.file), name))]);
 }
 
-export function readAnswerKey(tree: Tree, draft: TaskDraft): Promise<Files> {
+export function readAnswerKey(tree: SuiteFiles, draft: TaskDraft): Promise<Files> {
   return gather(
     answerKeyPaths(draft).map(([name, path]) => {
       if (leavesFolder(name) || !tree.has(path)) {
@@ -34,8 +40,8 @@ export function readAnswerKey(tree: Tree, draft: TaskDraft): Promise<Files> {
 }
 
 /** The workspace's files. A folder comes without the `answers` in it. */
-export async function readInputs(tree: Tree, draft: TaskDraft, answers: ReadonlySet<string>): Promise<Files> {
-  function expand(input: Input): Wanted[] {
+export async function readInputs(tree: SuiteFiles, draft: TaskDraft, answers: ReadonlySet<string>): Promise<Files> {
+  async function expand(input: InputFile): Promise<PendingFile[]> {
     const name = tidyPath(input.path);
     if (leavesFolder(name)) {
       throw errorAt(draft.source, `"${input.path}" would lie outside the workspace. Move it under this file's folder.`);
@@ -48,20 +54,22 @@ export async function readInputs(tree: Tree, draft: TaskDraft, answers: Readonly
           `"${input.path}" holds expected answers, so no agent may get it. Remove it from the files.`,
         );
       }
-      if (tree.has(from)) return [[name, tree.read(from)]];
-      const inside = tree.under(from);
-      if (inside.length === 0) continue;
-      return inside
-        .filter((path) => !answers.has(path))
-        .map((path) => [posix.join(name, posix.relative(from, path)), tree.read(path)]);
+      const found = await tree.filesAt(from);
+      if (found.length === 0) continue;
+      return found
+        .filter(([, real]) => !answers.has(real))
+        .map(([path, real]) => [posix.join(name, posix.relative(from, path)), tree.read(real)]);
     }
     if (input.from.some((from) => tree.isElsewhere(from))) {
-      throw new UnsupportedInput(draft.source, `"${input.path}" is a link or in a submodule. Commit the file itself.`);
+      throw new UnsupportedInput(
+        draft.source,
+        `"${input.path}" is in a submodule, or behind a link that is not followed. Commit the file itself.`,
+      );
     }
     const message = `There is no file "${input.path}" (looked for ${input.from[0]}; ignored files do not count). Correct the path.`;
     throw errorAt(draft.source, message);
   }
-  const files = await gather(draft.inputs.flatMap(expand));
+  const files = await gather((await inOrder(draft.inputs.map(expand))).flat());
   checkInputs(`${draft.source.file}:${draft.source.line}`, sum([...files.values()].map(({ bytes }) => bytes.length)));
   return files;
 }

@@ -7,14 +7,13 @@ import { groupBy, sortBy } from "../lists.ts";
 import { enclosingFolder, isWithin } from "../paths.ts";
 import { asStep, chainOf } from "./chain.ts";
 import { type FoundFile, findTaskFiles, IGNORED_FILES, looksLikeTasks, type TaskSource } from "./find.ts";
-import type { ChainDraft, Format, TaskDraft } from "./formats/format.ts";
+import type { ChainDraft, TaskDraft, TaskFormat } from "./formats/format.ts";
 import { FORMATS } from "./formats/index.ts";
 import { graderOf } from "./graders/index.ts";
-import { answerKeyPaths, readAnswerKey, readInputs } from "./inputs.ts";
-import { checkTaskFile } from "./limits.ts";
+import { answerKeyPaths, inOrder, readAnswerKey, readInputs } from "./inputs.ts";
+import { checkTaskFile, SuiteFiles } from "./suite-files.ts";
 import { counts, type Task, taskDigest } from "./task.ts";
-import { type Findings, type Note, TaskFile } from "./task-file.ts";
-import { Tree } from "./tree.ts";
+import { type IgnoredPart, type ReadingLog, TaskFile } from "./task-file.ts";
 import { describeUnreadable, placesOf, type UnreadableTask, unreadableFrom } from "./unreadable.ts";
 
 export type { TaskSource };
@@ -23,7 +22,7 @@ export interface Suite {
   tasks: Task[];
   /** The files that define tasks or hold their answers. */
   answerFiles: string[];
-  /** The parts of these tasks that are not honoured. */
+  /** The parts of these tasks that are not supported. */
   notes: string[];
   /** What is left out of `tasks`, in the order of the files. */
   unreadable?: UnreadableTask[];
@@ -34,7 +33,7 @@ export class NoTasksError extends InputError {}
 
 type AnyDraft = TaskDraft | ChainDraft;
 
-interface FileReading extends Findings {
+interface FileReading extends ReadingLog {
   path: string;
   drafts: AnyDraft[];
   strictIds?: boolean;
@@ -50,7 +49,7 @@ const writtenIn = (draft: AnyDraft): TaskDraft[] =>
 
 /** Throws only where the config names files that are not there. A task that cannot be read is left out, and listed. */
 export async function readSuite(revision: Revision, source: TaskSource): Promise<Required<Suite>> {
-  const tree = new Tree(revision);
+  const tree = new SuiteFiles(revision);
   const found = await Promise.all(findTaskFiles(tree, source).map((file) => readFound(tree, file)));
   const readings = withoutInputs(withoutParts(found.flatMap((reading) => reading ?? [])));
   const unreadable = readings.flatMap((reading) => reading.unreadable);
@@ -101,12 +100,6 @@ export function noTasksError(suite: Suite, configFile: string): NoTasksError {
   return new NoTasksError([advice, ...describeUnreadable(suite.unreadable ?? [])].join("\n"));
 }
 
-/** Fails as the first of them does, so that the message does not depend on timing. */
-async function inOrder<T>(work: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
-
 /** A file that another one includes is read as a part of that one only. Of two that include each other, the first is read. */
 function withoutParts(readings: readonly FileReading[]): FileReading[] {
   const parts = new Set<string>();
@@ -136,7 +129,7 @@ const unknownFormat = (path: string, reason = `Its format is none of these: ${KN
 });
 
 /** A guess from which no task comes is another tool's file, whatever a format found wrong with it. */
-async function readFound(tree: Tree, { path, isGuess }: FoundFile): Promise<FileReading | undefined> {
+async function readFound(tree: SuiteFiles, { path, isGuess }: FoundFile): Promise<FileReading | undefined> {
   if (!isGuess) return readFile(tree, path);
   if (!looksLikeTasks(await tree.read(path, checkTaskFile).then(textOf, () => ""))) return undefined;
   if (/\.[ct]sv$/.test(path)) {
@@ -151,7 +144,7 @@ async function readFound(tree: Tree, { path, isGuess }: FoundFile): Promise<File
 }
 
 /** Other tools have a `prompt.md` or `task.toml` too, and it is no mistake that these are not YAML. */
-function formatOf(file: TaskFile): Format | undefined {
+function formatOf(file: TaskFile): TaskFormat | undefined {
   const isData = /\.(ya?ml|jsonl?|ndjson|[ct]sv)$/i.test(file.path);
   try {
     return FORMATS.find((format) => format.claims(file));
@@ -161,11 +154,11 @@ function formatOf(file: TaskFile): Format | undefined {
   }
 }
 
-async function readFile(tree: Tree, path: string): Promise<FileReading> {
-  const findings: Findings = { included: [], notes: [], unreadable: [] };
+async function readFile(tree: SuiteFiles, path: string): Promise<FileReading> {
+  const log: ReadingLog = { included: [], notes: [], unreadable: [] };
   const top = { file: path, line: 1 };
   try {
-    const file = await TaskFile.open(tree, path, findings);
+    const file = await TaskFile.open(tree, path, log);
     const format = formatOf(file);
     if (!format) return unknownFormat(path, file.text.trim() ? undefined : "The file is empty.");
     const drafts = (await format.read(file)).filter((draft) => {
@@ -176,7 +169,7 @@ async function readFile(tree: Tree, path: string): Promise<FileReading> {
       )
         return true;
       const reason = "It has no check that counts and can be graded here.";
-      findings.unreadable.push({
+      log.unreadable.push({
         ...draft.source,
         id: draft.id,
         skill: writtenIn(draft).at(-1)?.skill,
@@ -185,16 +178,16 @@ async function readFile(tree: Tree, path: string): Promise<FileReading> {
       });
       return false;
     });
-    return { ...findings, path, drafts, strictIds: format.strictIds };
+    return { ...log, path, drafts, strictIds: format.strictIds };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const folder = tree.skillFolderOf(path);
-    findings.unreadable.push(unreadableFrom(error, { ...top, skill: folder && (await tree.skillName(folder)) }));
-    return { ...findings, path, drafts: [] };
+    log.unreadable.push(unreadableFrom(error, { ...top, skill: folder && (await tree.skillName(folder)) }));
+    return { ...log, path, drafts: [] };
   }
 }
 
-async function complete(tree: Tree, draft: TaskDraft, answers: ReadonlySet<string>): Promise<Task> {
+async function complete(tree: SuiteFiles, draft: TaskDraft, answers: ReadonlySet<string>): Promise<Task> {
   const { inputs: _, critical = false, ...task } = draft;
   const files = await readInputs(tree, draft, answers);
   const answerKey = await readAnswerKey(tree, draft);
@@ -209,7 +202,7 @@ async function complete(tree: Tree, draft: TaskDraft, answers: ReadonlySet<strin
 }
 
 async function completeChain(
-  tree: Tree,
+  tree: SuiteFiles,
   { steps, ...frame }: ChainDraft,
   answers: ReadonlySet<string>,
   tasks: ReadonlyMap<string, Task>,
@@ -251,5 +244,5 @@ function withUniqueIds(tasks: readonly Task[]): Task[] {
   });
 }
 
-const summarise = (notes: readonly Note[]): string[] =>
+const summarise = (notes: readonly IgnoredPart[]): string[] =>
   [...groupBy(notes, (note) => note.message)].map(([message, same]) => `${message}, at ${placesOf(same)}.`);

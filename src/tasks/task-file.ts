@@ -6,19 +6,19 @@ import { parseJsonLines } from "../input/rows.ts";
 import { decodeInput, errorAt, type Place, UnsupportedInput } from "../input/text.ts";
 import { MOST_LEVELS, nestsDeeperThan, type Path, valueAt } from "../input/values.ts";
 import { joined } from "../paths.ts";
-import { checkTaskFile } from "./limits.ts";
-import type { Tree } from "./tree.ts";
+import type { SuiteFiles } from "./suite-files.ts";
+import { checkTaskFile } from "./suite-files.ts";
 import { type UnreadableTask, unreadableFrom } from "./unreadable.ts";
 
-export interface Note extends Place {
+export interface IgnoredPart extends Place {
   message: string;
 }
 
 /** What the reading of one task file came across. */
-export interface Findings {
+export interface ReadingLog {
   /** The other files that it took tasks or answers from. */
   included: string[];
-  notes: Note[];
+  notes: IgnoredPart[];
   unreadable: UnreadableTask[];
 }
 
@@ -29,20 +29,20 @@ export class TaskFile {
   readonly path: string;
   readonly folder: string;
   readonly text: string;
-  readonly tree: Tree;
-  readonly findings: Findings;
+  readonly tree: SuiteFiles;
+  readonly log: ReadingLog;
   #document?: InputDocument;
 
-  static async open(tree: Tree, path: string, findings: Findings): Promise<TaskFile> {
-    return new TaskFile(tree, path, decodeInput(path, await tree.read(path, checkTaskFile)), findings);
+  static async open(tree: SuiteFiles, path: string, log: ReadingLog): Promise<TaskFile> {
+    return new TaskFile(tree, path, decodeInput(path, await tree.read(path, checkTaskFile)), log);
   }
 
-  private constructor(tree: Tree, path: string, text: string, findings: Findings) {
+  private constructor(tree: SuiteFiles, path: string, text: string, log: ReadingLog) {
     this.tree = tree;
     this.path = path;
     this.folder = posix.dirname(path);
     this.text = text;
-    this.findings = findings;
+    this.log = log;
   }
 
   /** The text as YAML, JSON or JSON Lines, unless a format has parsed it in its own way. */
@@ -71,22 +71,22 @@ export class TaskFile {
   /** Opens another file, and keeps it from the agent. `at` is where it is named. */
   async include(path: string, at: Path = []): Promise<TaskFile> {
     if (!this.tree.has(path)) throw errorAt(this.place(at), `There is no file ${path}. Correct the path.`);
-    this.findings.included.push(path);
-    return TaskFile.open(this.tree, path, this.findings);
+    this.log.included.push(path);
+    return TaskFile.open(this.tree, path, this.log);
   }
 
-  /** Keeps a file from the agent that a check which is not honoured would have used. */
+  /** Keeps a file from the agent that a check which is not supported would have used. */
   withhold(name: string): void {
     const glob = this.locate(name.replace(/^file:\/\/|(:[\w.]+|#.*)$/g, ""));
-    this.findings.included.push(
+    this.log.included.push(
       ...this.tree.matching(glob),
       ...(glob === this.folder || glob === "." ? [] : this.tree.under(glob)),
     );
   }
 
-  /** Names something that cannot be honoured. Gives no checks, so that a reader can return it in their place. */
+  /** Names something that is not supported. Gives no checks, so that a reader can return it in their place. */
   skip(at: Path, what: string): [] {
-    this.findings.notes.push({ ...this.place(at), message: `Not honoured: ${what}` });
+    this.log.notes.push({ ...this.place(at), message: `Ignored, since it is not supported: ${what}` });
     return [];
   }
 
@@ -105,7 +105,7 @@ export class TaskFile {
       return [await read()].flat() as T[];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.findings.unreadable.push(unreadableFrom(error, { ...this.place(at), ...about }));
+      this.log.unreadable.push(unreadableFrom(error, { ...this.place(at), ...about }));
       return [];
     }
   }

@@ -1,8 +1,12 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { noTasksError } from "../../src/tasks/read.ts";
+import { openWorkingTree } from "../../src/git/revision.ts";
+import { noTasksError, readSuite } from "../../src/tasks/read.ts";
 import { drawSample } from "../../src/tasks/sample.ts";
 import { taskDigest } from "../../src/tasks/task.ts";
 import { newMistakes } from "../../src/tasks/unreadable.ts";
+import { repository } from "../support/repository.ts";
 import { labelsOf, refusalOf, skill, suiteOf, textsOf } from "./kit.ts";
 
 const TASKS = "evals/tasks.yml";
@@ -170,6 +174,19 @@ test("a folder is given without the answers in it, and a grader's files are with
   expect(answerFiles).toEqual([TASKS, "evals/check.sh", "evals/right.txt"]);
   const edited = await suiteOf({ ...files, "evals/right.txt": "5" });
   expect(taskDigest(edited.tasks[0])).not.toBe(taskDigest(tasks[0]));
+});
+
+test("an input may be a link, but not to an answer or into a skill", async () => {
+  const repo = repository({
+    [TASKS]: task("a", "  files: [data]"),
+    "shared/a.txt": "A",
+    "skills/tea/SKILL.md": skill("tea"),
+  });
+  mkdirSync(join(repo.root, "evals/data"));
+  const targets = { "a.txt": "../../shared/a.txt", "key.yml": "../tasks.yml", skills: "../../skills" };
+  for (const [name, target] of Object.entries(targets)) symlinkSync(target, join(repo.root, "evals/data", name));
+  const { tasks } = await readSuite(await openWorkingTree(repo.root), { configFile: "regression-tax.yml" });
+  expect(textsOf(tasks[0].files)).toEqual({ "data/a.txt": "A" });
 });
 
 test("a file that Windows saved again holds the same tasks", async () => {

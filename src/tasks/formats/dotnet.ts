@@ -13,15 +13,15 @@ import type { Check } from "../task.ts";
 import { type TaskFile, tidyPath } from "../task-file.ts";
 import {
   count,
-  type Format,
-  foreignCheck,
   givesAnAnswer,
-  type Input,
+  type InputFile,
   oneOrMore,
   someItemHas,
   someText,
+  type TaskFormat,
   taskId,
   textAt,
+  translatedCheck,
 } from "./format.ts";
 
 const assertion = z.object({
@@ -56,7 +56,7 @@ const scenario = z.object({
   timeout: count,
 });
 
-export const dotnet: Format = {
+export const dotnet: TaskFormat = {
   name: "dotnet/skills' scenarios",
   places: ["**/{tests,evals}/**/eval.{yaml,yml}"],
   claims: ({ path, document }) =>
@@ -68,7 +68,7 @@ export const dotnet: Format = {
       const entry = file.document.parse(scenario, written, at);
       const tools = (key: "expect_tools" | "reject_tools"): Check[] =>
         entry[key].flatMap((name) =>
-          foreignCheck([file, [...at, key]], tool, { tool: name }, { negated: key === "reject_tools" }),
+          translatedCheck([file, [...at, key]], tool, { tool: name }, { negated: key === "reject_tools" }),
         );
       if (entry.max_tokens) file.skip([...at, "max_tokens"], "max_tokens");
       const checks = [
@@ -101,13 +101,13 @@ function readAssertion(file: TaskFile, at: Path, entry: z.output<typeof assertio
   const given = (key: string, text?: string): string => file.document.parse(z.string().min(1), text, [...at, key]);
   switch (type.replace("_not_", "_")) {
     case "output_contains":
-      return foreignCheck(where, contains, { contains: given("value", value), verbatim: true }, options);
+      return translatedCheck(where, contains, { contains: given("value", value), verbatim: true }, options);
     case "output_matches":
-      return foreignCheck(where, regex, { regex: given("pattern", pattern), flags: "i" }, options);
+      return translatedCheck(where, regex, { regex: given("pattern", pattern), flags: "i" }, options);
     case "file_exists":
-      return foreignCheck(where, fileGrader, { file: given("path", path) }, options);
+      return translatedCheck(where, fileGrader, { file: given("path", path) }, options);
     case "file_contains":
-      return foreignCheck(
+      return translatedCheck(
         where,
         contains,
         { contains: given("value", value), in: given("path", path), matchCase: true, verbatim: true },
@@ -117,7 +117,7 @@ function readAssertion(file: TaskFile, at: Path, entry: z.output<typeof assertio
       return givesAnAnswer();
     case "run_command_and_assert": {
       const { expected_std_output_contains: text, expected_std_output_matches: source } = entry;
-      return foreignCheck(where, command, {
+      return translatedCheck(where, command, {
         command: `${given("command_to_run", entry.command_to_run)} ${entry.command_arguments ?? ""}`.trim(),
         exitCode: entry.expected_exit_code,
         prints: [source ?? [], text ? escapePattern(text) : []].flat(),
@@ -128,7 +128,7 @@ function readAssertion(file: TaskFile, at: Path, entry: z.output<typeof assertio
   }
 }
 
-function inputsOf(file: TaskFile, { copy_test_files, files }: z.output<typeof setup>): Input[] {
+function inputsOf(file: TaskFile, { copy_test_files, files }: z.output<typeof setup>): InputFile[] {
   const folders = [file.tree.skillFolderOf(file.path) ?? file.folder, file.folder];
   return [
     ...(copy_test_files ? [{ path: ".", from: [file.folder] }] : []),

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { knowingOwnPath, quoted, WORKSPACE } from "../../agents/sandbox/sandbox.ts";
 import type { Place } from "../../input/text.ts";
 import { isBare, isRecord, type Path, valueAt } from "../../input/values.ts";
-import type { ChainFrame } from "../chain.ts";
+import type { ChainSettings } from "../chain.ts";
 import type { Grader } from "../graders/grader.ts";
 import { type CheckOptions, checkOf } from "../graders/index.ts";
 import { skillsNamedBy } from "../graders/loads.ts";
@@ -12,11 +12,11 @@ import type { Check, Task } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
 
 /** A file or folder for the workspace: the first of `from` that exists in the repository, or the given text. */
-export type Input = { path: string; from: readonly string[] } | { path: string; content: string };
+export type InputFile = { path: string; from: readonly string[] } | { path: string; content: string };
 
 /** A task whose files are named, and not yet read. */
 export interface TaskDraft extends Omit<Task, "files" | "answerKey" | "critical" | "steps"> {
-  inputs: readonly Input[];
+  inputs: readonly InputFile[];
   critical?: boolean;
 }
 
@@ -26,11 +26,11 @@ export interface TaskReference {
   source: Place;
 }
 
-export interface ChainDraft extends ChainFrame {
+export interface ChainDraft extends ChainSettings {
   steps: readonly (TaskDraft | TaskReference)[];
 }
 
-export interface Format {
+export interface TaskFormat {
   name: string;
   /** Globs of the files that are looked at when the config names none. */
   places: readonly string[];
@@ -41,7 +41,7 @@ export interface Format {
 }
 
 /** A check from another tool's format. One that is valid there and not here, such as a .NET pattern, is named. */
-export function foreignCheck(
+export function translatedCheck(
   [file, at]: [TaskFile, Path],
   grader: Grader,
   fields: object,

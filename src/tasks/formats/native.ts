@@ -10,11 +10,11 @@ import type { TaskFile } from "../task-file.ts";
 import {
   type ChainDraft,
   count,
-  type Format,
   hasKey,
   someItemHas,
   someText,
   type TaskDraft,
+  type TaskFormat,
   textAt,
 } from "./format.ts";
 
@@ -88,7 +88,7 @@ export const nativeChain = nativeTask
 
 const taskList = z.array(z.unknown(), 'A task file is a list. Start each task with "- id:".');
 
-export const native: Format = {
+export const native: TaskFormat = {
   name: "our own",
   places: ["**/evals/tasks.{yml,yaml}", "**/evals/*.tasks.{yml,yaml}", "skill-tasks/*.tasks.{yml,yaml}"],
   strictIds: true,

@@ -10,13 +10,13 @@ import { regex } from "../graders/regex.ts";
 import { contains, exact } from "../graders/text.ts";
 import type { Check } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
-import { CHECK_LISTS, LOADING_KEYS } from "./evals-checks.ts";
+import { CHECK_LISTS, LOADING_KEYS } from "./evals-json/checks.ts";
 import {
-  type Format,
   hasKey,
   isPartOfPrompt,
   soundsLikeACheck,
   type TaskDraft,
+  type TaskFormat,
   taskId,
   textAt,
   truth,
@@ -52,7 +52,7 @@ type Row = Record<string, string | undefined>;
 
 export const isDelimited = (path: string): boolean => /\.[ct]sv$/i.test(path);
 
-export const table: Format = {
+export const table: TaskFormat = {
   name: "CSV, JSON Lines",
   places: ["**/evals/{tasks,evals,questions,cases,qa}.{csv,tsv,jsonl}"],
   claims(file) {
@@ -104,14 +104,14 @@ function cellsOf(file: TaskFile, entry: unknown, at: Path): Row {
   return row;
 }
 
-interface Where {
+interface RowPlace {
   file: TaskFile;
   at: Path;
   /** Spreadsheets write semicolons where the comma is the decimal mark. */
   decimalsUnsure: boolean;
 }
 
-function readRow(where: Where, row: Row, skill?: string): TaskDraft {
+function readRow(where: RowPlace, row: Row, skill?: string): TaskDraft {
   const { file, at } = where;
   const firstOf = (keys: string[]): string | undefined => {
     const [first, ...others] = keys.filter((key) => row[key]);
@@ -142,7 +142,7 @@ function readRow(where: Where, row: Row, skill?: string): TaskDraft {
 }
 
 /** An agent answers in a sentence, so a short answer is looked for in it, and a long one is left to the judge. */
-function answerCheck(where: Where, row: Row, answer: string): Check {
+function answerCheck(where: RowPlace, row: Row, answer: string): Check {
   const refuse = (message: string): Error => where.file.document.error(where.at, message);
   // Accountants write a negative number in brackets, or with the minus behind it.
   const signed = answer.replace(/^\((.+)\)$|^(.+)-$/, "-$1$2");
@@ -158,7 +158,7 @@ function answerCheck(where: Where, row: Row, answer: string): Check {
     : checkOf(judge, agreesWith(answer));
 }
 
-function numberCheck({ file, at, decimalsUnsure }: Where, row: Row, text: string): Check {
+function numberCheck({ file, at, decimalsUnsure }: RowPlace, row: Row, text: string): Check {
   const unsure =
     decimalsUnsure && [text, row.tolerance].find((cell) => /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/.test(cell ?? ""));
   if (unsure) {

@@ -4,7 +4,16 @@ import { errorAt } from "../../input/text.ts";
 import { checkOf } from "../graders/index.ts";
 import { judge } from "../graders/judge.ts";
 import type { TaskFile } from "../task-file.ts";
-import { type Format, hasKey, type Input, oneOrMore, setUpBy, someText, type TaskDraft, taskId } from "./format.ts";
+import {
+  hasKey,
+  type InputFile,
+  oneOrMore,
+  setUpBy,
+  someText,
+  type TaskDraft,
+  type TaskFormat,
+  taskId,
+} from "./format.ts";
 
 const criteria = z.object({
   context: z.string().nullish(),
@@ -22,7 +31,7 @@ const scenario = z.object({
   fixtures: z.record(z.string(), fixture).default({}),
 });
 
-export const tessl: Format = {
+export const tessl: TaskFormat = {
   name: "Tessl",
   places: ["**/evals/**/criteria.json"],
   claims: (file) => posix.basename(file.path) === "criteria.json" && hasKey(file.document.value, ["checklist"]),
@@ -65,7 +74,7 @@ async function workspaceOf(file: TaskFile): Promise<Pick<TaskDraft, "inputs" | "
     ? settings.document.parse(scenario, settings.document.value)
     : scenario.parse({});
   const installed = [...Object.values(fixtures), ...(fixture ? [fixture] : [])].map(
-    ({ type, path, installPath }): Input => {
+    ({ type, path, installPath }): InputFile => {
       if (type !== "directory" || !path) throw (settings ?? file).unsupported([], `a fixture of the type "${type}"`);
       return { path: installPath, from: [file.locate(path)] };
     },

@@ -9,16 +9,16 @@ import { contains } from "../graders/text.ts";
 import type { Check } from "../task.ts";
 import type { TaskFile } from "../task-file.ts";
 import {
-  type Format,
-  foreignCheck,
   givesAnAnswer,
   hasKey,
-  type Input,
+  type InputFile,
   oneOrMore,
   someText,
   type TaskDraft,
+  type TaskFormat,
   taskId,
   textAt,
+  translatedCheck,
 } from "./format.ts";
 
 const texts = oneOrMore(z.string().min(1));
@@ -49,7 +49,7 @@ const task = z.object({
 
 const TEXT_RULE = /^(?:(not_)?contains(_cs)?|regex_(not_)?match)$/;
 
-export const waza: Format = {
+export const waza: TaskFormat = {
   name: "Waza",
   places: ["**/evals/**/eval.{yaml,yml}"],
   claims: ({ document: { value } }) => hasKey(value, ["skill"]) && typeof valueAt(value, ["tasks", 0]) === "string",
@@ -92,7 +92,7 @@ function readTask(
     ...(should !== undefined && skill ? [checkOf(loads, { loads: [skill] }, { negated: !should })] : []),
   ];
   const files = inputs.files.map(
-    ({ path, content }): Input =>
+    ({ path, content }): InputFile =>
       content === undefined ? { path, from: [posix.join(folder, fixtures, path)] } : { path, content },
   );
   const id = taskId(skill, textAt(value, "id", "name"), inputs.prompt);
@@ -120,8 +120,8 @@ function textChecks(file: TaskFile, at: Path, rules: Record<string, unknown>, we
       .parse(texts, given, [...at, rule])
       .flatMap((text) =>
         rule.startsWith("regex")
-          ? foreignCheck([file, at], regex, { regex: text }, options)
-          : foreignCheck(
+          ? translatedCheck([file, at], regex, { regex: text }, options)
+          : translatedCheck(
               [file, at],
               contains,
               { contains: text, matchCase: rule.endsWith("_cs"), verbatim: true },

@@ -17,7 +17,7 @@ import type { Recalculated, Value } from "../spreadsheets/recalculate.ts";
 import type { Workbook } from "../spreadsheets/xlsx.ts";
 import { defineGrader, type Grade, passIf } from "./grader.ts";
 import { tolerance } from "./number.ts";
-import { bestFile, workspaceGlob } from "./subject.ts";
+import { bestFile, workspaceGlob } from "./target.ts";
 import { withinSeconds } from "./time-limit.ts";
 
 const DAYS_TO_1904 = serialOfDate("1904-01-01");
@@ -47,14 +47,14 @@ const schema = z
     error: 'Give either values, as in { B2: 5 }, or addresses and a workbook in "like".',
   });
 
-type Spec = z.output<typeof schema>;
+type CellsOptions = z.output<typeof schema>;
 
 const isAddresses = (cells: unknown): cells is string | string[] => typeof cells === "string" || Array.isArray(cells);
 
 const addressesOf = ({ cells }: { cells: string | object }): string[] =>
   isAddresses(cells) ? [cells].flat() : Object.keys(cells);
 
-const areasOf = (spec: Spec): Area[] => addressesOf(spec).map((text) => parseArea(text) as Area);
+const areasOf = (spec: CellsOptions): Area[] => addressesOf(spec).map((text) => parseArea(text) as Area);
 
 interface Engine {
   read(file: StoredFile): Workbook;
@@ -73,7 +73,7 @@ const withEngine = <T>(file: string, work: (engine: Engine) => T): Promise<T> =>
     return withinSeconds(MOST_SECONDS, `The spreadsheet engine cannot recalculate ${file}`, () => work(engine));
   });
 
-function wantedValues(spec: Spec, engine: Engine, answerKey?: Files): Value[][] {
+function wantedValues(spec: CellsOptions, engine: Engine, answerKey?: Files): Value[][] {
   const areas = areasOf(spec);
   const key = spec.like && answerKey?.get(spec.like);
   if (!key) {
@@ -100,7 +100,7 @@ function isSame(found: Value, wanted: Value, within: number, from1904: boolean):
   return number !== undefined && isNear(found, number, within + 1e-9 * Math.max(1, Math.abs(number)));
 }
 
-function compare(spec: Spec, wanted: Value[][], workbook: Workbook, engine: Engine): Grade {
+function compare(spec: CellsOptions, wanted: Value[][], workbook: Workbook, engine: Engine): Grade {
   const { values, beyondEngine } = engine.recalculate(workbook, areasOf(spec));
   const faults = areasOf(spec).flatMap((area, index) => {
     const found = values[index];
@@ -115,7 +115,7 @@ function compare(spec: Spec, wanted: Value[][], workbook: Workbook, engine: Engi
   return passIf(faults.length === 0, listed(faults, 3) || undefined);
 }
 
-function gradeWorkbook(spec: Spec, wanted: Value[][], engine: Engine, file: StoredFile): Grade {
+function gradeWorkbook(spec: CellsOptions, wanted: Value[][], engine: Engine, file: StoredFile): Grade {
   let workbook: Workbook;
   try {
     workbook = engine.read(file);

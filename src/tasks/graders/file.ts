@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineGrader, passIf } from "./grader.ts";
-import { filesMatching, workspaceGlob } from "./subject.ts";
+import { filesMatching, workspaceGlob } from "./target.ts";
 
 export const file = defineGrader({
   kind: "file",

@@ -23,25 +23,25 @@ export interface Grading extends Attempt {
 }
 
 /** A grader that cannot give a grade throws `Unmeasured`. */
-export interface Grader<Spec = unknown> {
+export interface Grader<Options = unknown> {
   /** The key that names it in a task file. */
   kind: string;
   /** That key and its options. */
-  schema: z.ZodType<Spec> & Pick<z.ZodObject, "shape">;
+  schema: z.ZodType<Options> & Pick<z.ZodObject, "shape">;
   aboutLoading?: boolean;
-  label(spec: Spec): string;
+  label(spec: Options): string;
   /** Whether the check's own words say that it need not pass. */
-  isOptional?(spec: Spec): boolean;
+  isOptional?(spec: Options): boolean;
   /** Files for the task's answer key, relative to the task file. */
-  needs?(spec: Spec): string[];
+  needs?(spec: Options): string[];
   /** Rejects a check that could never be graded, before any episode is paid for. */
-  verify?(spec: Spec, answerKey: Files): Promise<void>;
+  verify?(spec: Options, answerKey: Files): Promise<void>;
   /** Gets all of a task's checks of its kind, so that it can share the work. */
-  grade(specs: readonly Spec[], grading: Grading): Grade[] | Promise<Grade[]>;
+  grade(specs: readonly Options[], grading: Grading): Grade[] | Promise<Grade[]>;
 }
 
 /** Lets the spec's type follow from the schema. */
-export const defineGrader = <Spec>(grader: Grader<Spec>): Grader => grader;
+export const defineGrader = <Options>(grader: Grader<Options>): Grader => grader;
 
 export const passIf = (passed: boolean, note?: string): Grade => ({ score: Number(passed), note });
 

@@ -4,7 +4,7 @@ import { messageOf } from "../../errors.ts";
 import { isRecord, nestsDeeperThan } from "../../input/values.ts";
 import { clipped } from "../../words.ts";
 import { defineGrader, type Grade, passIf } from "./grader.ts";
-import { about, gradeText, lastWords, type Subject, subject } from "./subject.ts";
+import { about, type CheckTarget, gradeText, lastWords, targetOptions } from "./target.ts";
 import { withinSeconds } from "./time-limit.ts";
 
 const NO_JSON = passIf(false, "There is no JSON.");
@@ -56,11 +56,11 @@ export function jsonIn(text: string): unknown[] {
 
 const whole = z.boolean().optional().describe("Allow no text around the JSON. A file never may have any.");
 
-const answerOf = (trace: Trace, spec: Subject & { whole?: boolean }): string =>
+const answerOf = (trace: Trace, spec: CheckTarget & { whole?: boolean }): string =>
   spec.whole ? lastWords(trace) : trace.answer;
 
 function gradeJson(
-  spec: Subject & { whole?: boolean },
+  spec: CheckTarget & { whole?: boolean },
   text: string,
   faultOf: (value: unknown) => string | undefined,
 ): Grade {
@@ -91,7 +91,7 @@ export const json = defineGrader({
       )
       .describe("JSON that the answer holds. Its objects may have more keys."),
     whole,
-    ...subject,
+    ...targetOptions,
   }),
   label: (spec) => about(spec, `has the JSON ${clipped(JSON.stringify(spec.json), 120)}`),
   grade: gradeText((spec, text) => gradeJson(spec, text, (value) => differenceOf(value, spec.json, "$")), answerOf),
@@ -136,7 +136,7 @@ export const jsonSchema = defineGrader({
       .record(z.string(), z.unknown())
       .describe("A JSON Schema that JSON in the answer fits. `{}` is any JSON."),
     whole,
-    ...subject,
+    ...targetOptions,
   }),
   label: (spec) =>
     about(

@@ -14,7 +14,7 @@ export const staged = (name: string): string => posix.join(GRADER_FOLDER, name.r
 
 export const lastLine = (output: string): string => clipped(output.trim().split("\n").at(-1) ?? "", 200);
 
-interface Program {
+interface GradingProgram {
   /** How a message starts that is about it. */
   name: string;
   command: string;
@@ -23,7 +23,7 @@ interface Program {
 }
 
 /** Runs it on the agent's files, less any that the agent left where the program's own go. */
-export function runOnWork({ name, command, own }: Program, grading: Grading): ReturnType<typeof runScript> {
+export function runOnWork({ name, command, own }: GradingProgram, grading: Grading): ReturnType<typeof runScript> {
   const files: Files = new Map([
     ...[...grading.files].filter(([path]) => !isWithin(path, GRADER_FOLDER)),
     ...own.map(([path, file]) => [staged(path), file] as const),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { inputSpellings } from "../../agents/tool-names.ts";
 import { messageOf } from "../../errors.ts";
 import { defineGrader, expectedText, type Grade, type Grading, passIf } from "./grader.ts";
-import { about, gradeText, subject } from "./subject.ts";
+import { about, gradeText, targetOptions } from "./target.ts";
 import { withinSeconds } from "./time-limit.ts";
 
 const POSIX_CLASS = /(?<!\\)\[:(alnum|alpha|blank|cntrl|digit|graph|lower|print|punct|space|upper|word|xdigit):\]/;
@@ -75,7 +75,7 @@ const schema = z
       .describe(
         "Match all the agent's messages, the steps as lines of JSON, or the new files' paths, in place of the answer.",
       ),
-    ...subject,
+    ...targetOptions,
   })
   .superRefine((spec, issues) => checkSyntax(spec.regex, spec.flags, issues, ["regex"]));
 

@@ -22,9 +22,9 @@ const schema = z.object({
     .describe("The paths that replace those in the verifier's code."),
 });
 
-type Spec = z.output<typeof schema>;
+type RewardOptions = z.output<typeof schema>;
 
-export type Places = Spec["places"];
+export type PathMoves = RewardOptions["places"];
 
 /** The sandbox has no network, so what a script installs has to come from the config's `setup`. */
 export const withoutInstalls = (script: string): string =>
@@ -35,7 +35,7 @@ export const withoutInstalls = (script: string): string =>
     .join("");
 
 /** The text with each absolute path moved by the longest of `places` that holds it. */
-export function relocated(text: string, places: Places): string {
+export function relocated(text: string, places: PathMoves): string {
   const longestFirst = Object.keys(places).sort((a, b) => b.length - a.length);
   return text.replace(/(?<![\w./})~]|(?<!:)-)(?:\/[\w.-]*[\w-])+/g, (path) => {
     const from = longestFirst.find((folder) => isWithin(path, folder));
@@ -50,7 +50,7 @@ function offline(script: string): string {
     .replace(/--ctrf[= ]\S+/g, "");
 }
 
-function verifierFiles(spec: Spec, { task }: Grading): [string, StoredFile][] {
+function verifierFiles(spec: RewardOptions, { task }: Grading): [string, StoredFile][] {
   return [spec.reward, ...spec.verifierFiles].map((name) => {
     const file = task.answerKey?.get(name) as StoredFile;
     if (isBinary(file) || !CODE.test(name)) return [name, file];
@@ -72,7 +72,7 @@ function rewardIn(files: Files): number {
   }
 }
 
-async function gradeReward(spec: Spec, grading: Grading): Promise<Grade> {
+async function gradeReward(spec: RewardOptions, grading: Grading): Promise<Grade> {
   const name = `The verifier ${spec.reward}`;
   const command = `mkdir -p ${LOGS} && bash ${quoted(staged(spec.reward))}`;
   const { output, files } = await runOnWork({ name, command, own: verifierFiles(spec, grading) }, grading);

@@ -14,7 +14,7 @@ const schema = z.object({
   with: z.array(z.string().min(1)).default([]).describe("Files that only the script gets, relative to the task file."),
 });
 
-type Spec = z.output<typeof schema>;
+type ScriptOptions = z.output<typeof schema>;
 
 /** Programs go by their names, since a sandbox has them in places of its own. */
 function commandFor(path: string, code: string): string {
@@ -31,7 +31,7 @@ const cannotBeParsed = (path: string, exitCode: number, output: string): boolean
   (exitCode === 2 && /syntax error/i.test(output)) ||
   (/^(Syntax|Indentation|Tab)Error: /m.test(output) && (output.split("\n", 1)[0] as string).includes(path));
 
-async function gradeScript(spec: Spec, grading: Grading): Promise<Grade> {
+async function gradeScript(spec: ScriptOptions, grading: Grading): Promise<Grade> {
   const { task, trace } = grading;
   const keyed = (name: string): StoredFile => task.answerKey?.get(name) as StoredFile;
   const [name, path] = [`The script ${spec.script}`, staged(spec.script)];

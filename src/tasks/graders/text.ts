@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { onlyNumber } from "../../input/numbers.ts";
 import { defineGrader, expectedText, passIf } from "./grader.ts";
-import { about, gradeText, lastWords, subject } from "./subject.ts";
+import { about, gradeText, lastWords, targetOptions } from "./target.ts";
 
 const options = {
   matchCase: z.boolean().optional().describe("Tell capitals from small letters."),
   verbatim: z.boolean().optional().describe("Tell spacing, the styles of quotes and a character's other forms apart."),
-  ...subject,
+  ...targetOptions,
 };
 
 interface Strictness {

@@ -1,18 +1,18 @@
 import * as z from "zod";
-import { parseTree } from "../../input/syntax.ts";
-import { isRecord, type Path, valueAt } from "../../input/values.ts";
-import { clipped } from "../../words.ts";
-import type { Grader } from "../graders/grader.ts";
-import { jsonSchema } from "../graders/json.ts";
-import { agreesWith, judge } from "../graders/judge.ts";
-import { ANY_SKILL, loads } from "../graders/loads.ts";
-import { regex } from "../graders/regex.ts";
-import { contains, escapePattern, exact } from "../graders/text.ts";
-import { tool } from "../graders/tools.ts";
-import type { Check } from "../task.ts";
-import type { TaskFile } from "../task-file.ts";
-import { foreignCheck, someText } from "./format.ts";
-import { listOf, render, resolveValue, textFor, Unhonoured, type Vars } from "./promptfoo-values.ts";
+import { parseTree } from "../../../input/syntax.ts";
+import { isRecord, type Path, valueAt } from "../../../input/values.ts";
+import { clipped } from "../../../words.ts";
+import type { Grader } from "../../graders/grader.ts";
+import { jsonSchema } from "../../graders/json.ts";
+import { agreesWith, judge } from "../../graders/judge.ts";
+import { ANY_SKILL, loads } from "../../graders/loads.ts";
+import { regex } from "../../graders/regex.ts";
+import { contains, escapePattern, exact } from "../../graders/text.ts";
+import { tool } from "../../graders/tools.ts";
+import type { Check } from "../../task.ts";
+import type { TaskFile } from "../../task-file.ts";
+import { someText, translatedCheck } from "../format.ts";
+import { listOf, NotSupported, render, resolveValue, textFor, type Vars } from "./values.ts";
 
 export interface Assertion {
   file: TaskFile;
@@ -29,16 +29,16 @@ const assertion = z.object({
   assert: z.array(z.unknown()).default([]),
 });
 
-type Translation = [grader: Grader, fields: object, label?: string, isOpposite?: boolean];
+type CheckRecipe = [grader: Grader, fields: object, label?: string, isOpposite?: boolean];
 
-const anyOf = (value: unknown, flags: string): Translation => [
+const anyOf = (value: unknown, flags: string): CheckRecipe => [
   regex,
   { regex: listOf(value).map(escapePattern).join("|"), flags },
   `contains one of ${listOf(value).join(", ")}`,
 ];
 
 /** One pattern, since the opposite of "all of them" is not "none of them". */
-const allOf = (value: unknown, flags: string): Translation => [
+const allOf = (value: unknown, flags: string): CheckRecipe => [
   regex,
   {
     regex: `^${listOf(value)
@@ -52,14 +52,14 @@ const allOf = (value: unknown, flags: string): Translation => [
 const eachNamed = (value: unknown): Record<string, unknown>[] =>
   [value].flat().map((one) => (isRecord(one) ? one : { name: one }));
 
-function skillUse({ name, pattern, max, min = max === undefined ? 1 : 0 }: Record<string, unknown>): Translation {
+function skillUse({ name, pattern, max, min = max === undefined ? 1 : 0 }: Record<string, unknown>): CheckRecipe {
   const isForbidden = min === 0 && max === 0;
-  if (!isForbidden && (min !== 1 || max !== undefined)) throw new Unhonoured("a count of a skill's uses");
+  if (!isForbidden && (min !== 1 || max !== undefined)) throw new NotSupported("a count of a skill's uses");
   return [loads, { loads: textFor(name ?? pattern).replace(/^[\w-]+:/, "") }, undefined, isForbidden];
 }
 
 /** Character for character, and with no more keys than are asked for. */
-function equalTo(value: unknown): Translation {
+function equalTo(value: unknown): CheckRecipe {
   if (typeof value !== "string") {
     return [
       jsonSchema,
@@ -73,7 +73,7 @@ function equalTo(value: unknown): Translation {
 /** promptfoo looks for objects only, so a footnote such as [1] is no JSON. */
 const SOME_OBJECT = { type: ["object", "array"], contains: { type: "object" } };
 
-const TYPES: Record<string, (value: unknown) => Translation[]> = {
+const TYPES: Record<string, (value: unknown) => CheckRecipe[]> = {
   equals: (value) => [equalTo(value)],
   contains: (value) => [[contains, { contains: value, matchCase: true, verbatim: true }]],
   icontains: (value) => [[contains, { contains: value, verbatim: true }]],
@@ -121,7 +121,7 @@ export function assertionOfCell(cell: string): object {
 }
 
 /** A suite of routing tests has a provider that answers with the name of the skill that it chose, or with "none". */
-function routingCheck({ path, tree }: TaskFile, value: unknown): Translation[] | undefined {
+function routingCheck({ path, tree }: TaskFile, value: unknown): CheckRecipe[] | undefined {
   if (typeof value !== "string" || !/routing|trigger/i.test(path)) return undefined;
   if (tree.skillFolderNamed(value)) return [[loads, { loads: value }]];
   return value === "none" ? [[loads, { loads: ANY_SKILL }, undefined, true]] : undefined;
@@ -166,14 +166,14 @@ export async function readAssertion(
     if (isSchema && typeof given === "string") given = parseTree(file.path, given, file.place(at).line).value;
     const routed = name === "equals" ? routingCheck(config, given) : undefined;
     return (routed ?? translate(given)).flatMap(([grader, fields, label, isOpposite]) =>
-      foreignCheck([file, at], grader, fields, {
+      translatedCheck([file, at], grader, fields, {
         weight,
         label: label && `${name === type ? "" : "not: "}${label}`,
         negated: isOpposite || name !== type,
       }),
     );
   } catch (error) {
-    if (error instanceof Unhonoured) return file.skip(at, error.message);
+    if (error instanceof NotSupported) return file.skip(at, error.message);
     throw error;
   }
 }

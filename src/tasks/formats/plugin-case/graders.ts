@@ -1,21 +1,21 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { toolName } from "../../agents/tool-names.ts";
-import { textOf } from "../../files.ts";
-import { parseInput } from "../../input/document.ts";
-import { type Path, valueAt } from "../../input/values.ts";
-import { enclosingFolder, isWithin } from "../../paths.ts";
-import { file as fileGrader } from "../graders/file.ts";
-import type { Grader } from "../graders/grader.ts";
-import type { CheckOptions } from "../graders/index.ts";
-import { judge } from "../graders/judge.ts";
-import { ANY_SKILL, loads } from "../graders/loads.ts";
-import { pattern, regex, thoseMatching } from "../graders/regex.ts";
-import { tool, toolOrder } from "../graders/tools.ts";
-import type { Check } from "../task.ts";
-import type { TaskFile } from "../task-file.ts";
-import type { Tree } from "../tree.ts";
-import { foreignCheck, someText } from "./format.ts";
+import { toolName } from "../../../agents/tool-names.ts";
+import { textOf } from "../../../files.ts";
+import { parseInput } from "../../../input/document.ts";
+import { type Path, valueAt } from "../../../input/values.ts";
+import { enclosingFolder, isWithin } from "../../../paths.ts";
+import { file as fileGrader } from "../../graders/file.ts";
+import type { Grader } from "../../graders/grader.ts";
+import type { CheckOptions } from "../../graders/index.ts";
+import { judge } from "../../graders/judge.ts";
+import { ANY_SKILL, loads } from "../../graders/loads.ts";
+import { pattern, regex, thoseMatching } from "../../graders/regex.ts";
+import { tool, toolOrder } from "../../graders/tools.ts";
+import type { SuiteFiles } from "../../suite-files.ts";
+import type { Check } from "../../task.ts";
+import type { TaskFile } from "../../task-file.ts";
+import { someText, translatedCheck } from "../format.ts";
 
 export interface CaseGrader {
   file: TaskFile;
@@ -25,7 +25,7 @@ export interface CaseGrader {
   body?: string;
 }
 
-interface Plugin {
+interface PluginSkills {
   name?: string;
   /** Those that fit a pattern for the Skill tool's input. */
   matching(input: string): string[];
@@ -60,17 +60,17 @@ const regexFields = z.object({
 const usedFields = use.extend({ min: z.int().default(1), max: z.int().optional() });
 
 // A plugin may have thousands of cases.
-const plugins = new WeakMap<Tree, Map<string, Promise<Plugin>>>();
+const plugins = new WeakMap<SuiteFiles, Map<string, Promise<PluginSkills>>>();
 
-export function pluginAround({ tree, path }: TaskFile): Promise<Plugin> {
+export function pluginAround({ tree, path }: TaskFile): Promise<PluginSkills> {
   const root = enclosingFolder(path, { has: (folder) => tree.has(posix.join(folder, MANIFEST)) }) ?? ".";
-  const known = plugins.get(tree) ?? new Map<string, Promise<Plugin>>();
+  const known = plugins.get(tree) ?? new Map<string, Promise<PluginSkills>>();
   const plugin = known.get(root) ?? readPlugin(tree, root);
   plugins.set(tree, known.set(root, plugin));
   return plugin;
 }
 
-async function readPlugin(tree: Tree, root: string): Promise<Plugin> {
+async function readPlugin(tree: SuiteFiles, root: string): Promise<PluginSkills> {
   const manifest = posix.join(root, MANIFEST);
   const given = tree.has(manifest) && valueAt(parseInput(manifest, textOf(await tree.read(manifest))).value, ["name"]);
   const name = (typeof given === "string" && given) || undefined;
@@ -90,12 +90,12 @@ async function readPlugin(tree: Tree, root: string): Promise<Plugin> {
   return { name, matching };
 }
 
-export function readGrader({ file, at, value, body }: CaseGrader, plugin: Plugin): GraderReading {
+export function readGrader({ file, at, value, body }: CaseGrader, plugin: PluginSkills): GraderReading {
   const { type, weight, arm } = file.document.parse(common, value, at);
   const fields = <T>(schema: z.ZodType<T>, given: object = {}): T =>
     file.document.parse(schema, { ...given, ...(value as object) }, at);
   const check = (grader: Grader, spec: object, options?: CheckOptions): Check[] =>
-    foreignCheck([file, at], grader, spec, { weight, ...options });
+    translatedCheck([file, at], grader, spec, { weight, ...options });
   const reading = (checks: Check[], needs: string[] = []): GraderReading => ({
     checks,
     needs,
@@ -111,12 +111,12 @@ export function readGrader({ file, at, value, body }: CaseGrader, plugin: Plugin
       if (typeof target === "string" && !["last_message", "trace", "files"].includes(target)) {
         return reading(file.skip(at, `the target "${target}"`));
       }
-      const subject =
+      const where =
         typeof target === "string"
           ? { over: { trace: "transcript", files: "new files" }[target] }
           : { in: target.path };
       const count = match.startsWith("count") ? Number(match.slice("count:".length)) : undefined;
-      const checks = check(regex, { regex: pattern, flags, count, ...subject }, { negated: match === "not_contains" });
+      const checks = check(regex, { regex: pattern, flags, count, ...where }, { negated: match === "not_contains" });
       return reading(checks, typeof target === "string" && target !== "files" ? [] : ["Write"]);
     }
     case "llm": {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { describeUnreadable } from "../../src/tasks/unreadable.ts";
-import { say, use } from "../support/model-server.ts";
-import { refusalOf, runTasks, skill, suiteOf, textsOf } from "./kit.ts";
+import { describeUnreadable } from "../../../src/tasks/unreadable.ts";
+import { say, use } from "../../support/model-server.ts";
+import { refusalOf, runTasks, skill, suiteOf, textsOf } from "../kit.ts";
 
 const DOCKERFILE = `FROM ubuntu:24.04
 ENV DEBIAN_FRONTEND=noninteractive

@@ -1,8 +1,21 @@
 import { expect, test } from "vitest";
-import { say, use } from "../support/model-server.ts";
-import { runTasks } from "./kit.ts";
+import { say, use } from "../../support/model-server.ts";
+import { runTasks } from "../kit.ts";
 
 const CHECK = "#!/usr/bin/env bash\r\ngrep -q Done .grader/answer.txt && diff out.txt .grader/right.txt\r\n";
+
+test("a command passes by its status and what it prints", async () => {
+  const checks = [
+    { command: "cat out.txt", prints: ["^quince"] },
+    { command: "test -f gone", exitCode: 1 },
+    { command: "cat out.txt", prints: ["pear"] },
+    { command: "test -f gone" },
+  ];
+  const { results } = await runTasks([{ id: "a", prompt: "Go.", expect: checks }], ({ calls }) =>
+    calls.length === 0 ? use("bash", { command: "echo quince > out.txt" }) : say("Done"),
+  );
+  expect(results).toEqual({ a: [1, 1, 0, 0] });
+});
 
 test("a script from base grades the workspace, out of the agent's reach", async () => {
   const task = (id, prompt, script = "check.sh") => ({ id, prompt, expect: { script, with: ["right.txt"] } });

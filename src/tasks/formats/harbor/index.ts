@@ -1,18 +1,18 @@
 import { posix } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
-import { WORKSPACE } from "../../agents/sandbox/sandbox.ts";
-import { textOf } from "../../files.ts";
-import { documentOf } from "../../input/document.ts";
-import { errorAt } from "../../input/text.ts";
-import { isSkillFile } from "../../library/skill-file.ts";
-import { unique } from "../../lists.ts";
-import { isWithin, joined } from "../../paths.ts";
-import { checkOf } from "../graders/index.ts";
-import { type Places, relocated, reward } from "../graders/reward.ts";
-import type { TaskFile } from "../task-file.ts";
-import type { Format, Input, TaskDraft } from "./format.ts";
-import { type Image, readIgnored, readImage } from "./harbor-image.ts";
+import { WORKSPACE } from "../../../agents/sandbox/sandbox.ts";
+import { textOf } from "../../../files.ts";
+import { documentOf } from "../../../input/document.ts";
+import { errorAt } from "../../../input/text.ts";
+import { isSkillFile } from "../../../library/skill-file.ts";
+import { unique } from "../../../lists.ts";
+import { isWithin, joined } from "../../../paths.ts";
+import { checkOf } from "../../graders/index.ts";
+import { type PathMoves, relocated, reward } from "../../graders/reward.ts";
+import type { TaskFile } from "../../task-file.ts";
+import type { InputFile, TaskDraft, TaskFormat } from "../format.ts";
+import { type DockerImage, readIgnored, readImage } from "./dockerfile.ts";
 
 const TEST = "tests/test.sh";
 /** Folders that tasks use without the image making them. */
@@ -45,9 +45,9 @@ const schema = z.object({
     .prefault({}),
 });
 
-type Settings = z.output<typeof schema>;
+type HarborSettings = z.output<typeof schema>;
 
-export const harbor: Format = {
+export const harbor: TaskFormat = {
   name: "Harbor",
   places: ["**/task.toml"],
   // Other tools have files of this name too.
@@ -55,9 +55,9 @@ export const harbor: Format = {
     posix.basename(file.path) === "task.toml" &&
     (file.tree.has(file.locate("instruction.md")) || file.tree.under(file.locate("steps")).length > 0),
   async read(file) {
-    const { tree, findings, folder } = file;
+    const { tree, log, folder } = file;
     const source = { file: file.path, line: 1 };
-    findings.included.push(...["steps", "tests", "solution"].flatMap((part) => tree.under(file.locate(part))));
+    log.included.push(...["steps", "tests", "solution"].flatMap((part) => tree.under(file.locate(part))));
     const settings = readSettings(file);
     const image = readImage(await textInImage(file, "Dockerfile"));
     image.workdir = posix.resolve(image.workdir, settings.environment.workdir ?? ".");
@@ -84,7 +84,7 @@ async function textInImage(file: TaskFile, name: string): Promise<string> {
   return file.tree.has(path) ? textOf(await file.tree.read(path)) : "";
 }
 
-function readSettings({ path, text }: TaskFile): Settings {
+function readSettings({ path, text }: TaskFile): HarborSettings {
   try {
     const value = parse(text);
     const lineOf = (at: readonly PropertyKey[]): number =>
@@ -96,7 +96,7 @@ function readSettings({ path, text }: TaskFile): Settings {
   }
 }
 
-function needsOf(file: TaskFile, { steps, environment, verifier }: Settings): string | undefined {
+function needsOf(file: TaskFile, { steps, environment, verifier }: HarborSettings): string | undefined {
   if (["yaml", "yml"].some((ending) => file.tree.has(file.locate(`environment/docker-compose.${ending}`))))
     return "its services";
   if (environment.docker_image && !file.tree.has(file.locate("environment/Dockerfile"))) return "a prebuilt image";
@@ -113,10 +113,10 @@ function needsOf(file: TaskFile, { steps, environment, verifier }: Settings): st
 /** The image's working folder becomes the workspace, and its other folders move into that. */
 async function inWorkspace(
   file: TaskFile,
-  image: Image,
+  image: DockerImage,
 ): Promise<Pick<TaskDraft, "prompt" | "inputs" | "setup" | "checks">> {
   const tops = [...USUAL_FOLDERS, ...image.copies.map(({ to }) => to.split("/", 2).join("/"))];
-  const places: Places = Object.fromEntries(
+  const places: PathMoves = Object.fromEntries(
     [...unique(tops).map((top) => [top, top === WORKSPACE ? top : WORKSPACE + top]), [image.workdir, WORKSPACE]].filter(
       ([from]) => from !== "/",
     ),
@@ -130,7 +130,7 @@ async function inWorkspace(
   // A skill that came along would be there under every condition.
   const isCopied = (path: string): boolean =>
     !isWithin(path, `${context}/skills`) && !isIgnored(posix.relative(context, path));
-  const inputs = image.copies.flatMap(({ from, to }): Input[] => {
+  const inputs = image.copies.flatMap(({ from, to }): InputFile[] => {
     // Docker looks for nothing above the build's folder.
     const source = joined(context, posix.join("/", from));
     const matches = /[*?]/.test(from) ? file.tree.matching(source).filter(isCopied) : [source];

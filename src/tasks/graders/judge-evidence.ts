@@ -11,7 +11,7 @@ const SHORTEST_BODY = 40;
 /** `1: PASS`, as an answer might write it for the judge to repeat. */
 const LIKE_A_GRADE = /\b\d+[^\w\n]{1,8}(?:PASS|PARTLY|FAIL)\b/g;
 
-export interface Material {
+export interface JudgeEvidence {
   transcript: object[];
   /** Those that the agent made or changed. */
   files?: object[];
@@ -38,7 +38,7 @@ function fairShare(lengths: readonly number[]): number {
 }
 
 /** What the judge may see of an episode. It has no tool's output and no skill's body, which would tell it the side. */
-export function materialOf({ trace, files, task, library }: Grading): Material {
+export function evidenceOf({ trace, files, task, library }: Grading): JudgeEvidence {
   const bodies = library.skills.map(({ body }) => body).filter((body) => body.length >= SHORTEST_BODY);
   const safe = (text: string): string =>
     bodies

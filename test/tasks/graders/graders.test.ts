@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { Unmeasured } from "../../src/errors.ts";
-import { checkOf, GRADERS } from "../../src/tasks/graders/index.ts";
-import { followRenames } from "../../src/tasks/graders/loads.ts";
-import { grade, scoresOf } from "./kit.ts";
+import { Unmeasured } from "../../../src/errors.ts";
+import { checkOf, GRADERS } from "../../../src/tasks/graders/index.ts";
+import { followRenames } from "../../../src/tasks/graders/loads.ts";
+import { grade, scoresOf } from "../kit.ts";
 
 function taskWith(fields, options = {}) {
   const grader = GRADERS.find(({ kind }) => kind in fields);

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { parseTable } from "../../input/rows.ts";
-import { type Path, valueAt } from "../../input/values.ts";
-import type { TaskFile } from "../task-file.ts";
-import { hasKey } from "./format.ts";
-import { type Assertion, assertionOfCell } from "./promptfoo-asserts.ts";
-import { fileNamedBy, namesFile } from "./promptfoo-values.ts";
-import { isDelimited } from "./table.ts";
+import { parseTable } from "../../../input/rows.ts";
+import { type Path, valueAt } from "../../../input/values.ts";
+import type { TaskFile } from "../../task-file.ts";
+import { hasKey } from "../format.ts";
+import { isDelimited } from "../table.ts";
+import { type Assertion, assertionOfCell } from "./assertions.ts";
+import { fileNamedBy, namesFile } from "./values.ts";
 
 const testCase = z.object({
   description: z.string().nullish(),
@@ -32,12 +32,16 @@ const testCase = z.object({
     .nullish(),
 });
 
-export type Test = Omit<z.output<typeof testCase>, "assert"> & { file: TaskFile; at: Path; asserts: Assertion[] };
+export type PromptfooTest = Omit<z.output<typeof testCase>, "assert"> & {
+  file: TaskFile;
+  at: Path;
+  asserts: Assertion[];
+};
 
 const EXPECTED = /^__expected/i;
 
 /** A test, a list of them, or the name of the files that hold them. */
-export async function testsAt(file: TaskFile, at: Path): Promise<Test[]> {
+export async function testsAt(file: TaskFile, at: Path): Promise<PromptfooTest[]> {
   const value = valueAt(file.document.value, at);
   if (Array.isArray(value))
     return file.readTasks(
@@ -58,7 +62,7 @@ export async function testsAt(file: TaskFile, at: Path): Promise<Test[]> {
   const pattern = fileNamedBy(file, name);
   const paths = file.tree.matching(pattern);
   // A file that names itself, or one already read, would go round for ever.
-  const fresh = paths.filter((path) => path !== file.path && !file.findings.included.includes(path));
+  const fresh = paths.filter((path) => path !== file.path && !file.log.included.includes(path));
   const files = await Promise.all((paths.length > 0 ? fresh : [pattern]).map((path) => file.include(path, at)));
   return (await Promise.all(files.map(testsOf))).flat();
 }
@@ -77,7 +81,7 @@ async function assertionsIn(file: TaskFile, at: Path, given: unknown): Promise<A
   return (await Promise.all(lists)).flat();
 }
 
-export async function testsOf(file: TaskFile): Promise<Test[]> {
+export async function testsOf(file: TaskFile): Promise<PromptfooTest[]> {
   if (!isDelimited(file.path)) return testsAt(file, []);
   const table =
     parseTable(file.path, file.text, (key) => EXPECTED.test(key)) ?? parseTable(file.path, file.text, () => true);

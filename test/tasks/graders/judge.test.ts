@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { Unmeasured } from "../../src/errors.ts";
-import { checkOf } from "../../src/tasks/graders/index.ts";
-import { judge } from "../../src/tasks/graders/judge.ts";
-import { say, use } from "../support/model-server.ts";
-import { grade, runTasks, skill } from "./kit.ts";
+import { Unmeasured } from "../../../src/errors.ts";
+import { checkOf } from "../../../src/tasks/graders/index.ts";
+import { judge } from "../../../src/tasks/graders/judge.ts";
+import { say, use } from "../../support/model-server.ts";
+import { grade, runTasks, skill } from "../kit.ts";
 
 const BODY = "Steep for exactly four minutes, and warm the zarf beforehand.";
 const isJudge = ({ tools }) => tools.length === 0;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { labelsOf, scoresOf, skill, suiteOf } from "./kit.ts";
+import { labelsOf, scoresOf, skill, suiteOf } from "../kit.ts";
 
 const CONFIG = "skills/tea/promptfooconfig.yaml";
 const OK = [{ type: "contains", value: "ok" }];

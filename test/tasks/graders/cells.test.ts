@@ -1,8 +1,8 @@
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { range } from "../../src/lists.ts";
-import { say } from "../support/model-server.ts";
-import { runTasks } from "./kit.ts";
+import { range } from "../../../src/lists.ts";
+import { say } from "../../support/model-server.ts";
+import { runTasks } from "../kit.ts";
 
 /** Each sheet is a list of rows, and each row is its cells' XML. */
 function workbook(sheets, names = "", properties = "") {

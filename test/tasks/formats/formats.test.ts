@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { say, use } from "../support/model-server.ts";
-import { labelsOf, refusalOf, runTasks, scoresOf, skill, suiteOf, textsOf } from "./kit.ts";
+import { say, use } from "../../support/model-server.ts";
+import { labelsOf, refusalOf, runTasks, scoresOf, skill, suiteOf, textsOf } from "../kit.ts";
 
 const TEA = { "skills/tea/SKILL.md": skill("tea-guide") };
 const EVALS = "skills/tea/evals/evals.json";
@@ -53,8 +53,8 @@ describe("evals.json", () => {
     ]);
     expect(tasks).toHaveLength(1);
     expect(notes).toEqual([
-      `Not honoured: the key "must_avoid", at ${EVALS}:7.`,
-      `Not honoured: a check with no "text" or "description", at ${EVALS}:14.`,
+      `Ignored, since it is not supported: the key "must_avoid", at ${EVALS}:7.`,
+      `Ignored, since it is not supported: a check with no "text" or "description", at ${EVALS}:14.`,
     ]);
   });
 

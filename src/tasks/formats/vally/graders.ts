@@ -1,20 +1,20 @@
 import * as z from "zod";
-import { quoted } from "../../agents/sandbox/sandbox.ts";
-import { toolName } from "../../agents/tool-names.ts";
-import type { Path } from "../../input/values.ts";
-import { groupBy, unique } from "../../lists.ts";
-import { command } from "../graders/command.ts";
-import { file as fileGrader } from "../graders/file.ts";
-import type { Grader } from "../graders/grader.ts";
-import type { CheckOptions } from "../graders/index.ts";
-import { judge } from "../graders/judge.ts";
-import { loads } from "../graders/loads.ts";
-import { pattern, regex, thoseMatching } from "../graders/regex.ts";
-import { contains, escapePattern } from "../graders/text.ts";
-import { tool, toolOrder } from "../graders/tools.ts";
-import type { Check } from "../task.ts";
-import type { TaskFile } from "../task-file.ts";
-import { count, foreignCheck, givesAnAnswer, oneOrMore, someText } from "./format.ts";
+import { quoted } from "../../../agents/sandbox/sandbox.ts";
+import { toolName } from "../../../agents/tool-names.ts";
+import type { Path } from "../../../input/values.ts";
+import { groupBy, unique } from "../../../lists.ts";
+import { command } from "../../graders/command.ts";
+import { file as fileGrader } from "../../graders/file.ts";
+import type { Grader } from "../../graders/grader.ts";
+import type { CheckOptions } from "../../graders/index.ts";
+import { judge } from "../../graders/judge.ts";
+import { loads } from "../../graders/loads.ts";
+import { pattern, regex, thoseMatching } from "../../graders/regex.ts";
+import { contains, escapePattern } from "../../graders/text.ts";
+import { tool, toolOrder } from "../../graders/tools.ts";
+import type { Check } from "../../task.ts";
+import type { TaskFile } from "../../task-file.ts";
+import { count, givesAnAnswer, oneOrMore, someText, translatedCheck } from "../format.ts";
 
 const names = oneOrMore(someText);
 
@@ -40,7 +40,7 @@ export const gradingFields = {
     .nullish(),
 };
 
-type Graded = z.output<z.ZodObject<typeof gradingFields>>;
+type StimulusGrading = z.output<z.ZodObject<typeof gradingFields>>;
 
 interface SuiteSettings {
   /** By the type of grader. */
@@ -179,7 +179,7 @@ const TYPES: Record<string, (context: GraderContext) => Check[]> = {
 };
 
 /** The checks of the stimulus at `at`. That of a grader for one turn has it as its `step`. */
-export function readGraders(file: TaskFile, at: Path, entry: Graded, settings: SuiteSettings): Check[] {
+export function readGraders(file: TaskFile, at: Path, entry: StimulusGrading, settings: SuiteSettings): Check[] {
   const { constraints: limits, rubric } = entry;
   if (limits?.max_tokens) file.skip([...at, "constraints", "max_tokens"], "max_tokens");
   const written = (entry.graders ?? []).map((one, index) => ({ ...one, at: [...at, "graders", index] }));
@@ -202,7 +202,7 @@ export function readGraders(file: TaskFile, at: Path, entry: Graded, settings: S
       rubric,
       negated: typeof config?.negate === "boolean" ? config.negate : name !== type,
       config: (schema) => file.document.parse(schema, config ?? {}, [...at, "config"]),
-      check: (grader, fields, options) => foreignCheck([file, at], grader, fields, options),
+      check: (grader, fields, options) => translatedCheck([file, at], grader, fields, options),
       skip,
     });
     return (checks ?? []).map((check) => ({ type, check: { ...check, step: turn } }));

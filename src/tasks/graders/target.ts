@@ -22,17 +22,17 @@ export const workspaceGlob = z
   );
 
 /** The option that turns a check from the answer to a file. */
-export const subject = {
+export const targetOptions = {
   in: workspaceGlob.optional().describe("A file or glob in the workspace to look at, in place of the answer."),
   ifPresent: z.boolean().optional().describe("Under `not`, pass where there is no such file."),
 };
 
-export interface Subject {
+export interface CheckTarget {
   in?: string;
   ifPresent?: boolean;
 }
 
-export const about = (spec: Subject, label: string): string => (spec.in ? `${spec.in} ${label}` : label);
+export const about = (spec: CheckTarget, label: string): string => (spec.in ? `${spec.in} ${label}` : label);
 
 export function filesMatching(files: Files, pattern: string): [string, StoredFile][] {
   const isMatch = picomatch(fromWorkspace(pattern).replace(/\/$/, "/**"), { dot: true });
@@ -54,10 +54,10 @@ export function lastWords({ steps, answer }: Trace): string {
 }
 
 /** Makes a grader's `grade` from a test of one text: the answer, or the file that the check names. */
-export function gradeText<Spec extends Subject>(
-  test: (spec: Spec, text: string) => Grade,
-  answerOf: (trace: Trace, spec: NoInfer<Spec>) => string = (trace) => trace.answer,
-): (specs: readonly Spec[], grading: Grading) => Grade[] {
+export function gradeText<Options extends CheckTarget>(
+  test: (spec: Options, text: string) => Grade,
+  answerOf: (trace: Trace, spec: NoInfer<Options>) => string = (trace) => trace.answer,
+): (specs: readonly Options[], grading: Grading) => Grade[] {
   return (specs, { trace, files }) =>
     specs.map((spec) => {
       if (!spec.in) return test(spec, answerOf(trace, spec));

@@ -1,15 +1,28 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { MOST_WORKSPACE_BYTES } from "../agents/sandbox/shell-messages.ts";
 import { messageOf } from "../errors.ts";
 import type { Files, StoredFile } from "../files.ts";
 import type { Revision, SizeCheck } from "../git/revision.ts";
+import { sizeLimit } from "../input/sizes.ts";
 import { UnsupportedInput } from "../input/text.ts";
-import { skillFilesUnder } from "../library/layout.ts";
+import { isInEvals, skillFilesUnder } from "../library/layout.ts";
 import { parseSkillFile } from "../library/skill.ts";
 import { isSkillFile, skillFileIn } from "../library/skill-file.ts";
+import { openTree, type Tree } from "../library/tree.ts";
 import { groupBy, unique } from "../lists.ts";
 import { enclosingFolder, foldersAbove, indexPaths } from "../paths.ts";
-import { checkInputs, checkSuite } from "./limits.ts";
+
+export const checkTaskFile = sizeLimit(16, "a task file", "Split it, or move its data into the tasks' files.");
+
+export const checkInputs = sizeLimit(MOST_WORKSPACE_BYTES / 2 ** 20, "a task's files", "Give the task less data.");
+
+/** Every task's files are held in memory, and one git process gives up to 512 MiB. */
+const checkSuite = sizeLimit(
+  500,
+  "all tasks and their files",
+  'Give them less data, or narrow "tasks:" in the config.',
+);
 
 const LONGEST_GLOB = 4096;
 
@@ -20,8 +33,8 @@ interface Batch {
   files: Promise<Files>;
 }
 
-/** A revision as the task formats ask about it. Symbolic links are not in it. */
-export class Tree {
+/** A revision as the task formats ask about it. Only `filesAt` knows of symbolic links. */
+export class SuiteFiles {
   readonly paths: readonly string[];
   readonly skillFolders: ReadonlySet<string>;
   readonly under: (folder: string) => string[];
@@ -30,6 +43,7 @@ export class Tree {
   readonly #files = new Map<string, Promise<StoredFile>>();
   readonly #names = new Map<string, Promise<string>>();
   #realSkills?: (folder: string) => string[];
+  #linked?: Promise<Tree>;
   #batch?: Batch;
   #bytes = 0;
 
@@ -127,6 +141,17 @@ export class Tree {
         .find((found) => found.length > 0) ?? [];
     const folders = files.map(posix.dirname);
     return unique(folders.map((folder) => posix.basename(folder))).length === 1 ? folders[0] : undefined;
+  }
+
+  /**
+   * The file at `path` or the files under it, each with where its content is. Links within the repository are followed, but not
+   * into a skill, since both sides would then find base's text in their workspace.
+   */
+  async filesAt(path: string): Promise<[path: string, content: string][]> {
+    this.#linked ??= openTree(this.#revision);
+    const isInSkill = (real: string): boolean =>
+      !isInEvals(real) && enclosingFolder(real, this.skillFolders) !== undefined;
+    return [...(await this.#linked).filesAt(path)].filter(([seen, real]) => seen === real || !isInSkill(real));
   }
 
   /** Whether `path` leads through a link or into a submodule, and so may well exist in a checkout. */

@@ -1,10 +1,10 @@
 // What a Harbor task's Dockerfile asks for, as far as a workspace can stand in for the image.
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { foldersAbove, joined } from "../../paths.ts";
-import { withoutInstalls } from "../graders/reward.ts";
+import { foldersAbove, joined } from "../../../paths.ts";
+import { withoutInstalls } from "../../graders/reward.ts";
 
-export interface Image {
+export interface DockerImage {
   workdir: string;
   copies: { from: string; to: string }[];
   /** What the build runs besides installing. */
@@ -22,8 +22,8 @@ const IDLE_VARIABLE = /^(DEBIAN_FRONTEND|PATH|TZ|LANG|LC_ALL|PYTHON(UNBUFFERED|D
 /** The image's own skills give way to the library under test. */
 const SKILLS = /(^|\/)skills(\/|$)/;
 
-export function readImage(dockerfile: string): Image {
-  const image: Image = { workdir: "/", copies: [], commands: [], installs: false, arguments: new Set() };
+export function readImage(dockerfile: string): DockerImage {
+  const image: DockerImage = { workdir: "/", copies: [], commands: [], installs: false, arguments: new Set() };
   const lines = dockerfile
     .replace(/^[ \t]*#.*\n?/gm, "")
     .replace(/\\[ \t]*\n/g, " ")
@@ -51,7 +51,7 @@ export function readIgnored(dockerignore: string): (path: string) => boolean {
 }
 
 /** Gives what the instruction needs Docker for, if anything. */
-function apply(image: Image, instruction: string, rest: string): string | undefined {
+function apply(image: DockerImage, instruction: string, rest: string): string | undefined {
   if (rest.includes("<<")) return "a here-document";
   const variable = /^(WORKDIR|COPY)$/.test(instruction) && /\$\{?(\w+)/.exec(rest)?.[1];
   if (variable) return `the variable ${variable}`;
@@ -76,7 +76,7 @@ function apply(image: Image, instruction: string, rest: string): string | undefi
   }
 }
 
-function copy(image: Image, rest: string): string | undefined {
+function copy(image: DockerImage, rest: string): string | undefined {
   const words = [...rest.matchAll(/"([^"]*)"|[^\s",[\]]+/g)].map(([word, quoted]) => quoted ?? word);
   if (words.some((word) => word.startsWith("--from"))) return "files from another image";
   const sources = words.filter((word) => !word.startsWith("--"));
@@ -89,7 +89,7 @@ function copy(image: Image, rest: string): string | undefined {
   return undefined;
 }
 
-function run(image: Image, rest: string): string | undefined {
+function run(image: DockerImage, rest: string): string | undefined {
   const written = rest.replace(/^(--\S+\s+)+/, "");
   const command = withoutInstalls(written);
   image.installs ||= command !== written;

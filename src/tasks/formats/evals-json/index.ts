@@ -1,15 +1,13 @@
 // evals.json and trigger sets, which are often one file.
 import { posix } from "node:path";
 import * as z from "zod";
-import { isRecord, type Path } from "../../input/values.ts";
-import { unique } from "../../lists.ts";
-import { foldersAbove } from "../../paths.ts";
-import { type TaskFile, tidyPath } from "../task-file.ts";
-import { ANSWER_KEYS, answerChecks, type CaseInFile, LOADING_KEYS, loadingChecks } from "./evals-checks.ts";
+import { isRecord, type Path } from "../../../input/values.ts";
+import { unique } from "../../../lists.ts";
+import { foldersAbove } from "../../../paths.ts";
+import { type TaskFile, tidyPath } from "../../task-file.ts";
 import {
-  type Format,
   hasKey,
-  type Input,
+  type InputFile,
   isPartOfPrompt,
   oneOrMore,
   onlyAboutLoading,
@@ -17,9 +15,11 @@ import {
   someText,
   soundsLikeACheck,
   type TaskDraft,
+  type TaskFormat,
   taskId,
   textAt,
-} from "./format.ts";
+} from "../format.ts";
+import { ANSWER_KEYS, answerChecks, type CaseInFile, LOADING_KEYS, loadingChecks } from "./checks.ts";
 
 const LISTS = ["evals", "cases", "test_cases", "tests"];
 const PROMPTS = ["prompt", "question", "task", "query", "user_prompt", "user_message", "input"];
@@ -52,7 +52,7 @@ interface Surroundings {
 
 type FoundCase = Surroundings & { value: unknown };
 
-export const evalsJson: Format = {
+export const evalsJson: TaskFormat = {
   name: "evals.json, trigger sets",
   places: [
     "**/evals/evals.json",
@@ -170,7 +170,7 @@ function readCase(entry: CaseInFile, id: string, skill?: string): TaskDraft {
 }
 
 /** The format says relative to the skill's folder. Some write them relative to the file, or to a folder above it. */
-function inputOf(file: TaskFile, { path, content }: { path: string; content?: string }, skill = ""): Input {
+function inputOf(file: TaskFile, { path, content }: { path: string; content?: string }, skill = ""): InputFile {
   if (content !== undefined) return { path, content };
   const home = file.tree.skillFolderOf(file.path) ?? file.tree.skillFolderNamed(skill) ?? posix.dirname(file.folder);
   const folders = unique([home, file.folder, ".", ...foldersAbove(file.path)]);

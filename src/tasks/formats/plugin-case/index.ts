@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { toolName } from "../../agents/tool-names.ts";
-import { documentOf } from "../../input/document.ts";
-import { parseTree } from "../../input/syntax.ts";
-import { findFrontMatter } from "../../library/front-matter.ts";
-import { foldersAbove } from "../../paths.ts";
-import { counts } from "../task.ts";
-import type { TaskFile } from "../task-file.ts";
-import { count, type Format, hasKey, oneOrMore, onlyAboutLoading, setUpBy, someText, taskId } from "./format.ts";
-import { type CaseGrader, pluginAround, readGrader } from "./plugin-graders.ts";
+import { toolName } from "../../../agents/tool-names.ts";
+import { documentOf } from "../../../input/document.ts";
+import { parseTree } from "../../../input/syntax.ts";
+import { findFrontMatter } from "../../../library/front-matter.ts";
+import { foldersAbove } from "../../../paths.ts";
+import { counts } from "../../task.ts";
+import type { TaskFile } from "../../task-file.ts";
+import { count, hasKey, oneOrMore, onlyAboutLoading, setUpBy, someText, type TaskFormat, taskId } from "../format.ts";
+import { type CaseGrader, pluginAround, readGrader } from "./graders.ts";
 
 const execution = z.object({
   prompt: z.string().optional(),
@@ -38,7 +38,7 @@ const DEFAULTS = { max_turns: 10, allowed_tools: ["Read"] };
 /** Listing and searching are how a case lets the agent read. */
 const READING_TOOLS = ["Glob", "Grep"];
 
-export const pluginCase: Format = {
+export const pluginCase: TaskFormat = {
   name: "Claude Code's plugin cases",
   places: ["**/evals/*/**/case.yaml", "**/evals/*/**/prompt.md"],
   claims(file) {

@@ -1,14 +1,14 @@
 import { parse } from "csv-parse/sync";
-import { isRecord, valueAt } from "../../input/values.ts";
-import { isInEvals } from "../../library/layout.ts";
-import { isSkillFile } from "../../library/skill-file.ts";
-import { enclosingFolder } from "../../paths.ts";
-import { TaskFile } from "../task-file.ts";
+import { isRecord, valueAt } from "../../../input/values.ts";
+import { isInEvals } from "../../../library/layout.ts";
+import { isSkillFile } from "../../../library/skill-file.ts";
+import { enclosingFolder } from "../../../paths.ts";
+import { TaskFile } from "../../task-file.ts";
 
 export type Vars = Record<string, unknown>;
 
 /** Something that only promptfoo itself could do. The message names it. */
-export class Unhonoured extends Error {}
+export class NotSupported extends Error {}
 
 /** As often as promptfoo fills variables into one another. */
 const MOST_ROUNDS = 5;
@@ -30,11 +30,11 @@ export const filesNamedIn = (value: unknown): string[] =>
 export async function openNamed(config: TaskFile, name: string, forPrompt = false): Promise<TaskFile> {
   const { tree } = config;
   const path = fileNamedBy(config, name);
-  if (NO_TEXT.test(path)) throw new Unhonoured(`the value ${name}`);
+  if (NO_TEXT.test(path)) throw new NotSupported(`the value ${name}`);
   // Both sides would get base's text, so no change to the skill could show.
-  if (isSkillFile(path)) throw new Unhonoured("a SKILL.md as a value, since the agent loads skills itself");
+  if (isSkillFile(path)) throw new NotSupported("a SKILL.md as a value, since the agent loads skills itself");
   const isSkills = forPrompt && tree.has(path) && enclosingFolder(path, tree.skillFolders) && !isInEvals(path);
-  return isSkills ? TaskFile.open(tree, path, config.findings) : config.include(path);
+  return isSkills ? TaskFile.open(tree, path, config.log) : config.include(path);
 }
 
 /** Gives what a `file://` value stands for, and any other value as it is. */
@@ -55,7 +55,7 @@ export function listOf(value: unknown): string[] {
     });
     return rows.flat().filter(Boolean);
   } catch {
-    throw new Unhonoured("a list with an open quote");
+    throw new NotSupported("a list with an open quote");
   }
 }
 
@@ -64,11 +64,11 @@ export const textFor = (value: unknown): string =>
 
 /** The part of Nunjucks that only fills in variables. */
 export function render(template: string, vars: Vars): string {
-  if (template.includes("{%")) throw new Unhonoured("a template with {% … %}");
+  if (template.includes("{%")) throw new NotSupported("a template with {% … %}");
   const written = template.replace(/\{#(?:[^#{]|#(?!\})|\{(?!#))*#\}/g, "");
-  if (fill(written, () => "").includes("{{")) throw new Unhonoured("a template with other braces in {{ … }}");
+  if (fill(written, () => "").includes("{{")) throw new NotSupported("a template with other braces in {{ … }}");
   return fill(written, (whole, name) => {
-    if (!/^(?!env\.)[\p{L}\p{N}_.]+$/u.test(name)) throw new Unhonoured(`the template ${whole}`);
+    if (!/^(?!env\.)[\p{L}\p{N}_.]+$/u.test(name)) throw new NotSupported(`the template ${whole}`);
     let text = textFor(valueAt(vars, name.split(".")));
     // A variable may name others. Any other braces in it are its own text.
     for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -83,7 +83,7 @@ function fill(template: string, textOf: (whole: string, name: string) => string)
   return template.replace(/\{\{([^{}]*)\}\}/g, (whole, inside: string) => {
     const text = textOf(whole, inside.replace(/^-|-$/g, "").trim());
     length += text.length;
-    if (length > MOST_CHARACTERS) throw new Unhonoured(`a template that gives over ${MOST_CHARACTERS} characters`);
+    if (length > MOST_CHARACTERS) throw new NotSupported(`a template that gives over ${MOST_CHARACTERS} characters`);
     return text;
   });
 }

@@ -1,15 +1,15 @@
 // The checks of one case in evals.json or a trigger set. Neither has a schema, so each part has several spellings.
 import * as z from "zod";
-import { isRecord, type Path, valueAt } from "../../input/values.ts";
-import { file as fileGrader } from "../graders/file.ts";
-import { type CheckOptions, checkOf } from "../graders/index.ts";
-import { agreesWith, judge } from "../graders/judge.ts";
-import { ANY_SKILL, loads } from "../graders/loads.ts";
-import { regex } from "../graders/regex.ts";
-import { contains } from "../graders/text.ts";
-import { type Check, counts } from "../task.ts";
-import type { TaskFile } from "../task-file.ts";
-import { foreignCheck, oneOrMore, someText, textAt, truth } from "./format.ts";
+import { isRecord, type Path, valueAt } from "../../../input/values.ts";
+import { file as fileGrader } from "../../graders/file.ts";
+import { type CheckOptions, checkOf } from "../../graders/index.ts";
+import { agreesWith, judge } from "../../graders/judge.ts";
+import { ANY_SKILL, loads } from "../../graders/loads.ts";
+import { regex } from "../../graders/regex.ts";
+import { contains } from "../../graders/text.ts";
+import { type Check, counts } from "../../task.ts";
+import type { TaskFile } from "../../task-file.ts";
+import { oneOrMore, someText, textAt, translatedCheck, truth } from "../format.ts";
 
 /** Under these keys a case lists what the agent should do. */
 export const CHECK_LISTS = [
@@ -95,14 +95,14 @@ function typedCheck({ file, at, fields }: CaseInFile, options: CheckOptions): Ch
     return typeof value === "string" || typeof value === "number" ? [String(value)] : [];
   });
   if (positive === "exists" && (path ?? operand)) {
-    return foreignCheck([file, at], fileGrader, { file: path ?? operand }, how);
+    return translatedCheck([file, at], fileGrader, { file: path ?? operand }, how);
   }
   if (!operand) return undefined;
   if (/^(contains?_(pattern|regex)|regex(_match)?|match(es)?(_regex|_pattern)?|pattern)$/.test(positive)) {
-    return foreignCheck([file, at], regex, { regex: operand, in: path }, how);
+    return translatedCheck([file, at], regex, { regex: operand, in: path }, how);
   }
   if (/^(contains?(_phrase|_text|_string)?|includes)$/.test(positive)) {
-    return foreignCheck([file, at], contains, { contains: operand, in: path }, how);
+    return translatedCheck([file, at], contains, { contains: operand, in: path }, how);
   }
   return undefined;
 }

@@ -1,34 +1,34 @@
 import { posix } from "node:path";
-import { isRecord, type Path, valueAt } from "../../input/values.ts";
-import { isSkillFile } from "../../library/skill-file.ts";
-import { escapePattern } from "../graders/text.ts";
-import type { TaskFile } from "../task-file.ts";
+import { isRecord, type Path, valueAt } from "../../../input/values.ts";
+import { isSkillFile } from "../../../library/skill-file.ts";
+import { escapePattern } from "../../graders/text.ts";
+import type { TaskFile } from "../../task-file.ts";
 import {
-  type Format,
   hasKey,
   onlyAboutLoading,
   skillLoadedBy,
   someItemHas,
   type TaskDraft,
+  type TaskFormat,
   taskId,
   textAt,
-} from "./format.ts";
-import { readAssertion } from "./promptfoo-asserts.ts";
-import { promptsOf, type Template, templatesOf } from "./promptfoo-prompts.ts";
-import { type Test, testsAt, testsOf } from "./promptfoo-tests.ts";
-import { fileNamedBy, filesNamedIn, namesFile, openNamed, render, Unhonoured, type Vars } from "./promptfoo-values.ts";
-import { isDelimited } from "./table.ts";
+} from "../format.ts";
+import { isDelimited } from "../table.ts";
+import { readAssertion } from "./assertions.ts";
+import { type PromptTemplate, promptsOf, templatesOf } from "./prompts.ts";
+import { type PromptfooTest, testsAt, testsOf } from "./tests.ts";
+import { fileNamedBy, filesNamedIn, NotSupported, namesFile, openNamed, render, type Vars } from "./values.ts";
 
-interface Shared {
+interface PromptfooSuite {
   /** Paths in values are relative to it. */
   config: TaskFile;
-  templates: Template[];
-  defaults?: Test;
+  templates: PromptTemplate[];
+  defaults?: PromptfooTest;
 }
 
 const PROMPT_VARS = ["prompt", "question", "request", "input", "query", "task"];
 /** Options that change what is asked or graded, by code or from test to test. */
-const UNHONOURED_OPTIONS = ["transform", "postprocess", "transformVars", "storeOutputAs"];
+const UNSUPPORTED_OPTIONS = ["transform", "postprocess", "transformVars", "storeOutputAs"];
 const MOST_COMBINATIONS = 10_000;
 
 const areTests = (value: unknown): boolean => someItemHas(value, ["vars", "assert"]);
@@ -37,7 +37,7 @@ const isConfig = (value: unknown): boolean =>
   hasKey(value, ["tests"]) &&
   (hasKey(value, ["prompts", "providers", "targets", "defaultTest"]) || areTests(valueAt(value, ["tests"])));
 
-export const promptfoo: Format = {
+export const promptfoo: TaskFormat = {
   name: "promptfoo",
   places: ["**/promptfooconfig.{yaml,yml,json}"],
   claims: (file) =>
@@ -46,7 +46,7 @@ export const promptfoo: Format = {
       : isConfig(file.document.value) || areTests(file.document.value),
   async read(config) {
     const value = isDelimited(config.path) ? undefined : config.document.value;
-    const shared: Shared = { config, templates: [] };
+    const shared: PromptfooSuite = { config, templates: [] };
     // First, so that the files which hold them are withheld even where they cannot be run.
     const tests = isRecord(value) ? await testsAt(config, ["tests"]) : await testsOf(config);
     withholdNamed(config, tests.flatMap(assertedBy));
@@ -63,34 +63,36 @@ export const promptfoo: Format = {
       if (value.defaultTest) [shared.defaults] = await testsAt(config, ["defaultTest"]);
       withholdNamed(config, [value.assertionTemplates, ...assertedBy(shared.defaults)]);
       const prompts = promptsOf(config, value.prompts);
-      const read = prompts.map((prompt) => honouring(config, ["prompts"], () => templatesOf(config, prompt)));
+      const read = prompts.map((prompt) => readIfSupported(config, ["prompts"], () => templatesOf(config, prompt)));
       shared.templates = (await Promise.all(read)).flat();
       if (prompts.length > 0 && shared.templates.length === 0) return [];
     }
-    const drafts = await Promise.all(tests.map((test) => honouring(test.file, test.at, () => draftsOf(test, shared))));
+    const drafts = await Promise.all(
+      tests.map((test) => readIfSupported(test.file, test.at, () => draftsOf(test, shared))),
+    );
     return drafts.flat();
   },
 };
 
-const assertedBy = (test?: Test): unknown[] => test?.asserts.map(({ value }) => value) ?? [];
+const assertedBy = (test?: PromptfooTest): unknown[] => test?.asserts.map(({ value }) => value) ?? [];
 
 function withholdNamed(config: TaskFile, value: unknown): void {
   for (const name of new Set(filesNamedIn(value))) if (!isSkillFile(name)) config.withhold(name);
 }
 
-function honouring<T>(file: TaskFile, at: Path, work: () => Promise<T[]>): Promise<T[]> {
+function readIfSupported<T>(file: TaskFile, at: Path, work: () => Promise<T[]>): Promise<T[]> {
   return file.readTask(at, {}, () =>
     work().catch((error: unknown) => {
-      throw error instanceof Unhonoured ? file.unsupported(at, error.message) : error;
+      throw error instanceof NotSupported ? file.unsupported(at, error.message) : error;
     }),
   );
 }
 
 /** Written out, or in one or more files. */
-async function varsOf(test?: Test): Promise<Vars> {
+async function varsOf(test?: PromptfooTest): Promise<Vars> {
   const parts = [test?.vars ?? []].flat().map(async (part) => {
     const vars = test && typeof part === "string" ? (await openNamed(test.file, part)).document.value : part;
-    if (!isRecord(vars) || "$ref" in vars) throw new Unhonoured("vars that are no mapping");
+    if (!isRecord(vars) || "$ref" in vars) throw new NotSupported("vars that are no mapping");
     return vars;
   });
   return Object.assign({}, ...(await Promise.all(parts)));
@@ -111,7 +113,7 @@ function expand(vars: Vars): Vars[] {
     (sets, [name, value]) => {
       if (!Array.isArray(value) || typeof value[0] !== "string") return sets;
       if (sets.length * value.length > MOST_COMBINATIONS) {
-        throw new Unhonoured(`vars with over ${MOST_COMBINATIONS} combinations`);
+        throw new NotSupported(`vars with over ${MOST_COMBINATIONS} combinations`);
       }
       return sets.flatMap((set) => value.map((choice) => ({ ...set, [name]: choice })));
     },
@@ -135,29 +137,29 @@ async function withFilesRead(config: TaskFile, vars: Vars, templates: readonly s
 }
 
 /** Those that the test's own `prompts` names, where `*` ends a name's start and a group stands for `group:name`. */
-function templatesFor(wanted: readonly string[] | undefined, templates: readonly Template[]): string[] {
+function templatesFor(wanted: readonly string[] | undefined, templates: readonly PromptTemplate[]): string[] {
   const fits = (name: string): boolean =>
     wanted?.some((one) => name === one || name.startsWith(one.endsWith("*") ? one.slice(0, -1) : `${one}:`)) ?? false;
   const chosen = templates.filter(({ names }) => !wanted || names.some(fits));
-  if (chosen.length === 0) throw new Unhonoured("a test's own prompts that name no label or id");
+  if (chosen.length === 0) throw new NotSupported("a test's own prompts that name no label or id");
   return chosen.map(({ text }) => text);
 }
 
 function ownTemplate(vars: Vars): string {
   const names = Object.keys(vars);
   const name = names.length === 1 ? names[0] : PROMPT_VARS.find((one) => one in vars);
-  if (!name) throw new Unhonoured("several vars with no prompt to put them in");
+  if (!name) throw new NotSupported("several vars with no prompt to put them in");
   return `{{${name}}}`;
 }
 
-async function draftsOf(test: Test, { config, templates, defaults }: Shared): Promise<TaskDraft[]> {
+async function draftsOf(test: PromptfooTest, { config, templates, defaults }: PromptfooSuite): Promise<TaskDraft[]> {
   const { file, at } = test;
   const skill = (await file.skill()) ?? (await config.skill());
   const tagged = await file.skillCalled(textAt(test.metadata, "skill"));
   const options = { ...defaults?.options, ...JSON.parse(JSON.stringify(test.options ?? {})) };
-  const option = UNHONOURED_OPTIONS.find((key) => options[key]);
-  if (option) throw new Unhonoured(`the option ${option}`);
-  if (test.providerOutput ?? defaults?.providerOutput) throw new Unhonoured("providerOutput");
+  const option = UNSUPPORTED_OPTIONS.find((key) => options[key]);
+  if (option) throw new NotSupported(`the option ${option}`);
+  if (test.providerOutput ?? defaults?.providerOutput) throw new NotSupported("providerOutput");
   if (test.assertScoringFunction ?? defaults?.assertScoringFunction) file.skip(at, "assertScoringFunction");
   if (test.threshold ?? defaults?.threshold) file.skip(at, "a test's threshold (each check counts by itself)");
   const asserts = [...(options.disableDefaultAsserts ? [] : (defaults?.asserts ?? [])), ...test.asserts];
@@ -171,7 +173,7 @@ async function draftsOf(test: Test, { config, templates, defaults }: Shared): Pr
     const checks = (await Promise.all(asserts.map((one) => readAssertion(one, config, vars)))).flat();
     for (const template of texts) {
       const prompt = `${options.prefix ?? ""}${render(template.trim(), vars)}${options.suffix ?? ""}`.trim();
-      if (!prompt) throw new Unhonoured("an empty prompt");
+      if (!prompt) throw new NotSupported("an empty prompt");
       drafts.push({
         id: taskId(skill, test.description ?? undefined, prompt),
         skill: skill ?? tagged ?? skillLoadedBy(checks) ?? (await file.likelySkill()),

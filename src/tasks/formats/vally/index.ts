@@ -1,24 +1,24 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Path, valueAt } from "../../input/values.ts";
-import { enclosingFolder, leavesRepository } from "../../paths.ts";
-import type { Check } from "../task.ts";
-import { type TaskFile, tidyPath } from "../task-file.ts";
+import { type Path, valueAt } from "../../../input/values.ts";
+import { enclosingFolder, leavesRepository } from "../../../paths.ts";
+import type { Check } from "../../task.ts";
+import { type TaskFile, tidyPath } from "../../task-file.ts";
 import {
   type ChainDraft,
   count,
-  type Format,
   hasKey,
-  type Input,
+  type InputFile,
   oneOrMore,
   onlyAboutLoading,
   skillLoadedBy,
   someText,
   type TaskDraft,
+  type TaskFormat,
   taskId,
   textAt,
-} from "./format.ts";
-import { gradingFields, readGraders } from "./vally-graders.ts";
+} from "../format.ts";
+import { gradingFields, readGraders } from "./graders.ts";
 
 const SETTINGS = ".vally.yaml";
 const NETWORK = /\bgit\s+(-\S+\s+)*(clone|fetch|pull)\b|\b(curl|wget)\s/;
@@ -54,9 +54,9 @@ const stimulus = shared.extend({
 /** Azure's libraries end a run early by this tag, which holds JSON. */
 const earlyEnds = z.array(z.object({ type: z.string(), skill: z.string().optional(), count }));
 
-type Environment = z.output<typeof environment> & { file: TaskFile };
+type VallyEnvironment = z.output<typeof environment> & { file: TaskFile };
 
-export const vally: Format = {
+export const vally: TaskFormat = {
   name: "Vally",
   places: ["**/{tests,evals}/**/{eval,eval.vally,*[-.]eval}.{yaml,yml}"],
   claims: ({ document }) => hasKey(document.value, ["stimuli"]),
@@ -134,7 +134,7 @@ async function readStimulus(
 }
 
 /** Written out, or named in the project's settings. */
-async function environmentAt(file: TaskFile, at: Path): Promise<Environment> {
+async function environmentAt(file: TaskFile, at: Path): Promise<VallyEnvironment> {
   const key = hasKey(valueAt(file.document.value, at), ["agent_environment"]) ? "agent_environment" : "environment";
   const given = valueAt(file.document.value, [...at, key]) ?? {};
   if (typeof given !== "string") return { ...file.document.parse(environment, given, [...at, key]), file };
@@ -145,14 +145,14 @@ async function environmentAt(file: TaskFile, at: Path): Promise<Environment> {
   return { ...settings.document.parse(environment, named, ["environments", given]), file: settings };
 }
 
-function workspaceOf(file: TaskFile, at: Path, environments: Environment[]): Pick<TaskDraft, "inputs" | "setup"> {
+function workspaceOf(file: TaskFile, at: Path, environments: VallyEnvironment[]): Pick<TaskDraft, "inputs" | "setup"> {
   const commands = environments.flatMap((one) => one.commands);
   if (environments.some((one) => one.git)) throw file.unsupported(at, "a git repository as its workspace");
   if (commands.some((command) => NETWORK.test(command))) throw file.unsupported(at, "the network for its set-up");
   if (environments.some((one) => Object.keys(one.mcpServers ?? {}).length > 0)) file.skip(at, "MCP servers");
   if (environments.some((one) => Object.keys(one.env ?? {}).length > 0)) file.skip(at, "an environment's variables");
   const inputs = environments.flatMap(({ files, file: holder }) =>
-    files.map(({ src, dest, dest_root }): Input => {
+    files.map(({ src, dest, dest_root }): InputFile => {
       if (dest_root === "assets" || leavesRepository(tidyPath(dest)))
         throw file.unsupported(at, "files outside the workspace");
       const from = holder.locate(src);
