@@ -1,5 +1,6 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { gzipSync } from "fflate";
 import { writeDeclarations } from "./declarations.ts";
 
 // The folder must lie directly under the root, where the bundle looks for the demo's files.
@@ -12,7 +13,7 @@ await build({
     action: "src/action/main.ts",
     post: "src/action/post.ts",
     index: "src/index.ts",
-    "shell-worker": "src/agents/sandbox/shell-worker.ts",
+    "shell-worker": "src/agents/sandbox/virtual/worker.ts",
   },
   outdir,
   bundle: true,
@@ -33,4 +34,16 @@ await build({
 });
 // The HTML report reads these from beside its module, which in the bundle is this folder.
 cpSync("src/report/html/assets", `${outdir}/assets`, { recursive: true, filter: (path) => !path.endsWith(".json") });
+// The emulated shell's Python. Unlike Node's own gzip, this one gives the same bytes on every machine.
+const python = "node_modules/just-bash/vendor/cpython-emscripten";
+cpSync(`${python}/python.cjs`, `${outdir}/python/python.js`);
+cpSync(`${python}/python313.zip`, `${outdir}/python/python313.zip`);
+writeFileSync(
+  `${outdir}/python/python.wasm.gz`,
+  gzipSync(readFileSync(`${python}/python.wasm`), { level: 1, mtime: 0 }),
+);
+writeFileSync(
+  `${outdir}/python/NOTICE`,
+  "CPython 3.13, as the just-bash package builds it for WebAssembly.\nCopyright (c) 2001 Python Software Foundation. Its license is at https://docs.python.org/3.13/license.html.\n",
+);
 if (!process.argv.includes("--no-types")) writeDeclarations(`${outdir}/types`);

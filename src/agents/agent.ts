@@ -24,6 +24,17 @@ export interface Trace {
   sources: string[];
   /** Programs that it called and the sandbox does not have. */
   missingPrograms: string[];
+  /** Modules that its scripts could not import, as `python:yaml` or `node:docx`. */
+  missingModules?: string[];
+  /** The library's files that reached the model whole, or that a program ran or worked with. */
+  takenIn?: string[];
+  /** The library's files that it tried and did not take in. A reason follows the path in a sentence. */
+  refused?: { path: string; reason: string }[];
+  /** The agent's model calls, and their input and output tokens, whether paid for or replayed. */
+  calls?: number;
+  tokens?: number;
+  /** The task's `untilLoad` ended it, so there is no answer. */
+  stoppedAtLoad?: boolean;
   ending: "answered" | "out of steps" | "out of context";
   /** The limit on a reply's tokens ended the answer. */
   cutOff?: boolean;
@@ -70,6 +81,8 @@ export interface TaskInput {
   files: Files;
   /** What the user says, once, when the agent ends on a question. Absent: to go on. False: nothing. */
   reply?: string | false;
+  /** The user's further turns, each said once the agent has answered, whatever it said. */
+  followUps?: readonly string[];
   /** The tools that the agent gets besides `skill`, by any agent's names for them. Absent: all. */
   tools?: readonly string[];
   /** In place of the config's. */
@@ -78,6 +91,13 @@ export interface TaskInput {
   instructions?: string;
   /** A shell script that prepares the workspace. */
   setup?: string;
+  /** The skill, command or subagent with which the episode starts, as after `/name`. A library may lack it. */
+  start?: string;
+  /**
+   * For a task that asks only what is loaded: the skills that its checks name, as patterns, with a list for "one of
+   * these". The episode ends once all are loaded, or any skill if none is named, and otherwise at the first answer.
+   */
+  untilLoad?: readonly (string | readonly string[])[];
 }
 
 /** The part of the config that agents and sandboxes read. */

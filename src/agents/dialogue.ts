@@ -1,22 +1,33 @@
+import picomatch from "picomatch";
 import type { Probe, TaskInput, Trace } from "./agent.ts";
 import type { Workspace } from "./sandbox/sandbox.ts";
 
 export const DEFAULT_REPLY = "I have nothing to add. Go on with your best assumptions, and finish the task.";
 
-export type TurnResult = Pick<Trace, "answer" | "ending">;
+export type TurnResult = Pick<Trace, "answer" | "ending" | "stoppedAtLoad">;
+
+export const STOPPED_AT_LOAD: TurnResult = { answer: "", ending: "answered", stoppedAtLoad: true };
+
+/** Whether nothing that the agent does next could change the result of a task about loading. */
+export const loadsAreSettled = ({ untilLoad }: TaskInput, loaded: readonly string[]): boolean =>
+  untilLoad !== undefined &&
+  loaded.length > 0 &&
+  untilLoad.every((names) => loaded.some((name) => picomatch.isMatch(name, [names].flat(), { bash: true })));
 
 /** `step` comes with the turn that begins a later step of a chain. */
 export type TakeTurn = (text: string, step?: TaskInput) => Promise<TurnResult>;
 
 /** Takes one episode of a chain from step to step, so that no agent has to know of chains. */
-export interface Relay {
+export interface ChainPlayer {
   steps: readonly TaskInput[];
   /** Puts a later step's files in the workspace, and gives the user's turn. */
   begin(step: number, workspace: Workspace): Promise<string>;
   finish(result: TurnResult): void;
 }
 
-export type PlayedTask = TaskInput & { relay?: Relay };
+export type PlayedTask = TaskInput & { relay?: ChainPlayer };
+
+export type Relay = ChainPlayer;
 
 /** A question mark ends the last line, but for closing marks and an aside such as "(e.g. 2021)". */
 export function endsOnQuestion(answer: string): boolean {
@@ -36,7 +47,11 @@ export async function playUser(
   workspace: Workspace,
 ): Promise<TurnResult & Pick<Trace, "answers">> {
   const { relay } = task;
-  if (!relay) return playStep({ prompt, reply: task.reply, probe }, takeTurn);
+  if (!relay)
+    return playStep(
+      { prompt, followUps: task.followUps, reply: task.reply ?? (task.untilLoad && false), probe },
+      takeTurn,
+    );
   const answers: string[] = [];
   for (let index = 0, text = prompt; ; index++) {
     const isLast = index === relay.steps.length - 1;
@@ -52,15 +67,17 @@ export async function playUser(
 }
 
 async function playStep(
-  { prompt, reply, probe }: Pick<TaskInput, "prompt" | "reply"> & { probe?: Probe },
+  { prompt, followUps = [], reply, probe }: Pick<TaskInput, "prompt" | "followUps" | "reply"> & { probe?: Probe },
   takeTurn: TakeTurn,
   step?: TaskInput,
 ): Promise<TurnResult> {
   let result = await takeTurn(probe?.form === "prompt" ? `${prompt}\n\n${probe.text}` : prompt, step);
-  if (result.ending === "answered" && reply !== false && endsOnQuestion(result.answer)) {
+  const goesOn = (): boolean => result.ending === "answered" && !result.stoppedAtLoad;
+  for (const text of followUps) if (goesOn()) result = await takeTurn(text);
+  if (goesOn() && reply !== false && endsOnQuestion(result.answer)) {
     const next = await takeTurn(reply ?? DEFAULT_REPLY);
     // The question may have been "Anything else?", after the real answer.
     result = { ...next, answer: `${result.answer}\n\n${next.answer}` };
   }
-  return result.ending === "answered" && probe?.form === "turn" ? takeTurn(probe.text) : result;
+  return goesOn() && probe?.form === "turn" ? takeTurn(probe.text) : result;
 }

@@ -2,18 +2,46 @@ import { posix } from "node:path";
 import type { Library } from "../library/library.ts";
 import type { Skill } from "../library/skill.ts";
 import { unique } from "../lists.ts";
+import { type Billed, estimateTokens, type Said } from "../models/model.ts";
 import type { Step, TaskInput, Trace } from "./agent.ts";
+import { commandsOf, onlyViews } from "./shell-commands.ts";
+import type { Call } from "./tool-names.ts";
 
 const OPENING_CHARACTERS = 80;
 const NOT_FOUND =
-  /([\w.+-]{1,64}): command not found|(?:bash: (?:line \d+: )?\/usr\/(?:local\/)?bin\/|\/env: ['‘])([\w.+-]{1,64})['’]?: No such file/g;
+  /([\w.+-]{1,64}): command not found(?=\s*$|\\n)|(?:bash: (?:line \d+: )?\/usr\/(?:local\/)?bin\/|\/env: ['‘])([\w.+-]{1,64})['’]?: No such file|: \d+: ([\w.+-]{1,64}): not found$|raise child_exception_type\(.*\nFileNotFoundError: .*: '([\w.+-]{1,64})'|emscripten does not support (processes)/gm;
+const NO_MODULE =
+  /ModuleNotFoundError: No module named '(\w{1,64})['.]|python[\d.]*: No module named '?(\w{1,64})|Error(?: \[\w+\])?: Cannot find (?:module|package) '((?:@[\w.-]{1,64}\/)?\w[\w.-]{0,64})['/]/g;
 
 export const missingProgramsIn = (output: string): string[] =>
-  unique([...output.matchAll(NOT_FOUND)].map(([, name, byPath = ""]) => name ?? byPath));
+  unique([...output.matchAll(NOT_FOUND)].map(([, ...names]) => names.find(Boolean) as string));
+
+/** As `python:yaml` or `node:docx`. */
+export const missingModulesIn = (output: string): string[] =>
+  unique(
+    [...output.matchAll(NO_MODULE)].map(([, imported, run, required]) =>
+      required ? `node:${required}` : `python:${imported ?? run}`,
+    ),
+  );
+
+/** A skill or a file that is only shown may well talk of a missing program. */
+export function missingInCall(call: Call): { programs: string[]; modules: string[] } {
+  const commands = commandsOf(call);
+  const ranPrograms = !commands.every(onlyViews);
+  const wasCalled = (name: string): boolean => ranPrograms || commands.some(({ program }) => program === name);
+  return {
+    programs: missingProgramsIn(call.output).filter(wasCalled),
+    modules: ranPrograms ? missingModulesIn(call.output) : [],
+  };
+}
 
 /** What any agent's tool calls show of its sources and of the sandbox's gaps. */
-export function observe(task: TaskInput, steps: readonly Step[]): Pick<Trace, "sources" | "missingPrograms"> {
+export function observe(
+  task: TaskInput,
+  steps: readonly Step[],
+): Pick<Trace, "sources" | "missingPrograms" | "missingModules"> {
   const calls = steps.filter((step) => step.kind === "call");
+  const missing = calls.map(missingInCall);
   const named = calls.flatMap(({ input }) => [input.path, input.file_path, input.filePath, input.command, input.cmd]);
   const text = ` ${named.filter(Boolean).join(" ")} `;
   const names = [...task.files.keys()].map((path) => posix.basename(path));
@@ -24,9 +52,14 @@ export function observe(task: TaskInput, steps: readonly Step[]): Pick<Trace, "s
   };
   return {
     sources: [...task.files.keys()].filter(wasRead),
-    missingPrograms: missingProgramsIn(calls.map(({ output }) => output).join("\n")),
+    missingPrograms: unique(missing.flatMap(({ programs }) => programs)),
+    missingModules: unique(missing.flatMap(({ modules }) => modules)),
   };
 }
+
+/** Some servers report no usage, and a rise in tokens must still show. */
+export const tokensOf = (request: unknown, { usage, text, calls }: Billed & Said): number =>
+  usage.input > 0 ? usage.input + usage.output : estimateTokens(JSON.stringify([request, text, calls]));
 
 /** The skills whose instructions a shell command showed. Listing a `SKILL.md`, or reading another, is no load. */
 export function loadedByCommand({ skills }: Library, command: string, output: string): Skill[] {

@@ -12,6 +12,8 @@ export interface AgentOptions {
   config: AgentConfig & { agent: "built-in" | AdapterName };
   gateway: Gateway;
   stateFolder: string;
+  /** Whether the libraries or the tasks call real programs. Both sides must get the same sandbox. */
+  needsPrograms?: boolean;
   /** Where the host's programs and its cache are. No agent gets any of it. */
   hostEnv?: Environment;
 }

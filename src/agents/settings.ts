@@ -18,7 +18,7 @@ export const agentSettings = {
   sandbox: z
     .enum(["virtual", "system"])
     .optional()
-    .describe("Where commands run. By default `virtual`, unless `agent` or `setup` needs real programs."),
+    .describe("Where commands run. By default `system` where real programs are needed and it starts, else `virtual`."),
   setup: z.string().trim().min(1).optional().describe("A script that installs what tasks need into `$TOOLS`, once."),
   sandboxMegabytes: z.int().positive().default(4096).describe("The most memory that one system sandbox may use."),
 };

@@ -4,8 +4,10 @@ import type { Library } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { argumentsOf, type ToolCall, type ToolDefinition } from "../../models/model.ts";
+import { componentNamed, type Invocation, withArguments } from "../invocation.ts";
 import { loadedByCommand } from "../observations.ts";
-import { LIBRARY, staged, WORKSPACE, type Workspace } from "../sandbox/sandbox.ts";
+import { LIBRARY, type Sandbox, staged, WORKSPACE, type Workspace } from "../sandbox/sandbox.ts";
+import { onlyViews, splitCommand } from "../shell-commands.ts";
 import { type Call, isAllowed } from "../tool-names.ts";
 
 const MOST_COMMAND_CHARACTERS = 30_000;
@@ -18,6 +20,11 @@ export interface ToolContext {
   /** The task's own choice of tools. */
   allowed?: readonly string[];
   loaded: Set<Skill>;
+  /** The library's files whose text the `skill` tool gave, and those that programs opened. */
+  given: Set<string>;
+  opened: Set<string>;
+  /** The component that the user has asked for by name, with the words that follow the name. */
+  invoked?: Invocation;
 }
 
 interface Tool {
@@ -37,11 +44,15 @@ function defineTool<Key extends string>(
 const cut = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most)}\n[${text.length - most} more characters are not shown.]` : text;
 
-const skill = defineTool(["skill", "Load a skill's instructions."], ["name"], async ({ name }, { library, loaded }) => {
-  const found = library.skills.find((candidate) => candidate.name === name);
+const skill = defineTool(["skill", "Load a skill's instructions."], ["name"], async ({ name }, toolContext) => {
+  const { library, loaded, given, invoked } = toolContext;
+  const isInvoked = invoked?.component.name === name;
+  const found = isInvoked ? invoked.component : componentNamed(library, name);
   if (!found) return `Error: there is no skill named "${name}".`;
   loaded.add(found);
-  const body = resolvedBody(found, LIBRARY);
+  given.add(found.path);
+  const text = resolvedBody(found, LIBRARY);
+  const body = isInvoked ? withArguments(text, invoked.words) : text;
   return found.resources.length > 0 ? `${body}\n\nThis skill's folder is ${staged(found.folder)}` : body;
 });
 
@@ -69,6 +80,9 @@ const writeFile = defineTool(
 
 const bash = defineTool(["bash", "Run a shell command."], ["command"], async ({ command }, toolContext) => {
   const { output, exitCode } = await toolContext.workspace.run(command);
+  const opened = toolContext.workspace.takeOpened();
+  if (exitCode === 0 && !splitCommand(command).every(onlyViews))
+    for (const path of opened) toolContext.opened.add(path);
   for (const skill of loadedByCommand(toolContext.library, command, output)) toolContext.loaded.add(skill);
   return cut(output, MOST_COMMAND_CHARACTERS) + (exitCode === 0 ? "" : `\nExit status ${exitCode}`);
 });
@@ -80,8 +94,11 @@ const toolsFor = ({ library, allowed }: ToolContext): Tool[] =>
     isAllowed(definition.name, allowed),
   );
 
-export const toolDefinitions = (toolContext: ToolContext): ToolDefinition[] =>
-  toolsFor(toolContext).map((tool) => tool.definition);
+/** The two sandboxes' shells are described apart, so that no reply on the tape serves both. */
+export function toolDefinitions(toolContext: ToolContext, sandbox: Sandbox["kind"]): ToolDefinition[] {
+  const real = { ...bash.definition, description: "Run a shell command. There are real programs, and no network." };
+  return toolsFor(toolContext).map((tool) => (tool === bash && sandbox === "system" ? real : tool.definition));
+}
 
 /** A model's mistake goes back to it as the tool's output. */
 export async function runTool(call: ToolCall, toolContext: ToolContext): Promise<Call> {

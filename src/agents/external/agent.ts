@@ -1,4 +1,4 @@
-import { availableParallelism } from "node:os";
+import { freemem } from "node:os";
 import { Unmeasured } from "../../errors.ts";
 import { type Files, type StoredFile, textFile, textOf } from "../../files.ts";
 import type { Library } from "../../library/library.ts";
@@ -6,21 +6,26 @@ import { resolvedBody } from "../../library/placeholders.ts";
 import type { Gateway } from "../../models/gateway.ts";
 import type { Agent, AgentConfig, AgentRequest, Attempt } from "../agent.ts";
 import { firstTurn } from "../built-in/prompt.ts";
-import { playUser, type TurnResult } from "../dialogue.ts";
-import { observe } from "../observations.ts";
+import { loadsAreSettled, playUser, type TurnResult } from "../dialogue.ts";
+import { startOf } from "../invocation.ts";
 import { recordingProxy } from "../proxy/proxy.ts";
 import { splitModel, WIRES } from "../proxy/wires/index.ts";
 import { LIBRARY } from "../sandbox/sandbox.ts";
-import type { Machine, Room } from "../sandbox/system/machine.ts";
-import { DOOR_URL } from "../sandbox/system/network.ts";
+import type { EpisodeFolders, Machine } from "../sandbox/system/machine.ts";
+import { PROXY_URL } from "../sandbox/system/network.ts";
 import type { Finished } from "../sandbox/system/process.ts";
 import { systemSandbox, workspaceIn } from "../sandbox/system/system.ts";
 import type { Adapter, Setting } from "./adapters/adapter.ts";
 import { Transcript } from "./transcript.ts";
-import { TurnKeeper } from "./turn.ts";
+import { TurnSupervisor } from "./turn.ts";
 
-/** An episode mostly waits for the model, but a replayed one does not, and starved programs would run out of time. */
-const EPISODES_PER_CORE = 2;
+/** The rest is for the programs that agents start, and for this process. */
+const SHARE_OF_MEMORY = 0.7;
+
+/** An episode mostly waits for the model, so it is memory that limits how many run, and not cores. */
+export function episodesThatFit({ megabytes }: Adapter, concurrency: number, freeBytes: number): number {
+  return Math.max(1, Math.min(concurrency, Math.floor((SHARE_OF_MEMORY * freeBytes) / (megabytes * 2 ** 20))));
+}
 
 interface ExternalOptions {
   adapter: Adapter;
@@ -34,16 +39,20 @@ export function externalAgent(options: ExternalOptions): Agent {
   const { adapter, config, machine } = options;
   const libraries = new WeakMap<Library, Files>();
   return {
-    episodesAtOnce: Math.min(config.concurrency, EPISODES_PER_CORE * availableParallelism()),
+    episodesAtOnce: episodesThatFit(
+      adapter,
+      config.concurrency,
+      Math.min(freemem(), process.constrainedMemory() || Infinity),
+    ),
     sandbox: systemSandbox(machine, config.limits.commandSeconds),
     async run(assignment) {
       const { task, library } = assignment;
-      const setting: Setting = { config, task, library, ...splitModel(config.model), url: DOOR_URL };
+      const setting: Setting = { config, task, library, ...splitModel(config.model), url: PROXY_URL };
       const files = libraries.get(library) ?? filesFor(adapter, library);
       libraries.set(library, files);
       const home = adapter.home(setting);
-      const room = machine.open({ workspace: task.files, library: files, home: home.files, homeLinks: home.links });
-      return converse(options, assignment, setting, room).finally(room.close);
+      const episode = machine.open({ workspace: task.files, library: files, home: home.files, homeLinks: home.links });
+      return converse(options, assignment, setting, episode, files).finally(episode.close);
     },
     close: () => machine.close(),
   };
@@ -66,7 +75,8 @@ async function converse(
   options: ExternalOptions,
   assignment: AgentRequest,
   setting: Setting,
-  room: Room,
+  episode: EpisodeFolders,
+  libraryFiles: Files,
 ): Promise<Attempt> {
   const { adapter, config, gateway, machine } = options;
   const { task, library, caller } = assignment;
@@ -74,8 +84,9 @@ async function converse(
   const limits = {
     steps: task.limits?.steps ?? config.limits.steps,
     commandSeconds: task.limits?.commandSeconds ?? config.limits.commandSeconds,
+    isSettled: () => loadsAreSettled(task, transcript.loaded),
   };
-  let keeper: TurnKeeper | undefined;
+  let supervisor: TurnSupervisor | undefined;
   let turns = 0;
   const proxy = recordingProxy({
     config,
@@ -83,23 +94,28 @@ async function converse(
     caller,
     agent: `${config.agent} ${config.agentVersion ?? adapter.release?.version ?? ""}`,
     unsteady: adapter.unsteady,
-    onCall: async (call) => keeper?.relay(call),
-    onRefusal: (reason) => keeper?.noteRefusal(reason),
+    onCall: async (call) => supervisor?.handle(call),
+    onRefusal: (reason) => supervisor?.noteRefusal(reason),
   });
   const network = await machine.networks.take((socket) => proxy.emit("connection", socket));
 
   async function takeTurn(text: string): Promise<TurnResult> {
     transcript.steps.push({ kind: "user", text });
-    const { readOnly, ...invocation } = adapter.invoke(setting, { text, index: turns++ });
-    keeper = new TurnKeeper(transcript, limits);
-    const mounts = readOnly ? room.readOnlyWorkspace : [];
-    return keeper.keep(async (signal) => answerOf(adapter, await room.run({ ...invocation, mounts, network, signal })));
+    const started = turns === 0 ? startOf(task, library) : undefined;
+    const typed = started ? `${adapter.mention?.(started.component) ?? `/${started.component.name}`} ${text}` : text;
+    const { readOnly, ...invocation } = adapter.invoke(setting, { text: typed, index: turns++ });
+    supervisor = new TurnSupervisor(transcript, limits);
+    const mounts = readOnly ? episode.readOnlyWorkspace : [];
+    return supervisor.supervise(async (signal) =>
+      answerOf(adapter, await episode.run({ ...invocation, mounts, network, signal })),
+    );
   }
 
   const prompt = firstTurn(task.prompt, [...task.files.keys()]);
-  const workspace = workspaceIn(room, limits.commandSeconds);
+  const workspace = workspaceIn(episode, limits.commandSeconds);
   const result = await playUser(assignment, prompt, takeTurn, workspace).finally(network.release);
-  return { trace: { ...result, ...transcript.summary(), ...observe(task, transcript.steps) }, files: room.workspace() };
+  const trace = { ...result, ...transcript.summary(task, libraryFiles, episode.takeOpened()) };
+  return { trace, files: episode.workspace() };
 }
 
 function answerOf({ title, answer }: Adapter, { stdout, stderr, exitCode }: Finished): string {

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { InputError, messageOf } from "../../errors.ts";
 import type { Environment } from "../../models/providers/provider.ts";
-import { fillOnce } from "../sandbox/system/folder-cache.ts";
+import { fillOnce } from "../sandbox/system/disk.ts";
 import type { Release } from "./adapters/adapter.ts";
 
 /** Gives the folder of a release's packages, which the user's own npm fetches the first time. */

@@ -1,14 +1,18 @@
 import { digest } from "../../digest.ts";
+import type { Files } from "../../files.ts";
 import { isRecord } from "../../input/values.ts";
 import type { Library } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { skillFileIn } from "../../library/skill-file.ts";
 import { argumentsOf } from "../../models/model.ts";
-import type { Step, Trace } from "../agent.ts";
-import { loadedByCommand } from "../observations.ts";
+import type { Step, TaskInput, Trace } from "../agent.ts";
+import type { TurnResult } from "../dialogue.ts";
+import { loadedByCommand, observe, tokensOf } from "../observations.ts";
 import { type Body, type Heard, textIn, type Wire } from "../proxy/wires/wire.ts";
 import { LIBRARY } from "../sandbox/sandbox.ts";
+import { unescaped } from "../shell-commands.ts";
+import { filesTakenIn } from "../taken-in.ts";
 import type { Call } from "../tool-names.ts";
 import type { Adapter } from "./adapters/adapter.ts";
 import { folderName } from "./links.ts";
@@ -20,7 +24,10 @@ export class Transcript {
   readonly #library: Library;
   readonly #wire: Wire;
   readonly #unanswered = new Map<unknown, Call>();
-  readonly #loaded = new Set<string>();
+  readonly #loaded = new Set<Skill>();
+  /** The files whose text the agent gave the model by itself. */
+  readonly #given = new Set<string>();
+  readonly #spent = { calls: 0, tokens: 0 };
   readonly #exchanges: string[] = [];
   #crowdedOut?: string[];
 
@@ -41,17 +48,28 @@ export class Transcript {
       if (!call) continue;
       this.#unanswered.delete(id);
       call.output = textIn(output);
-      for (const { name } of skillsShownBy(call, library)) this.#loaded.add(name);
+      const shown = skillsShownBy(call, library).map(({ folder }) => folder);
+      for (const skill of library.skills) if (shown.includes(skill.folder)) this.#loaded.add(skill);
     }
-    for (const skill of library.skills)
-      if (announcement && text.includes(announcement(skill))) this.#loaded.add(skill.name);
+    for (const skill of library.skills) {
+      if (!announcement || !text.includes(announcement(skill))) continue;
+      this.#loaded.add(skill);
+      this.#given.add(skill.path);
+    }
     if (this.#crowdedOut || !listing || !text.includes(listing.heading)) return;
     const listed = bare(text);
     const missing = library.skills.filter(({ description }) => !listed.includes(bare(description)));
     this.#crowdedOut = missing.filter((skill) => !listing.optsOut?.(skill, library)).map(({ name }) => name);
   }
 
-  noteReply({ text, calls }: Heard): void {
+  get loaded(): string[] {
+    return [...this.#loaded].map(({ name }) => name);
+  }
+
+  noteReply(body: Body, reply: Heard): void {
+    const { text, calls } = reply;
+    this.#spent.calls++;
+    this.#spent.tokens += tokensOf(body, reply);
     this.#exchanges.push(
       digest(
         text,
@@ -66,10 +84,16 @@ export class Transcript {
     }
   }
 
-  summary(): Pick<Trace, "steps" | "loaded" | "crowdedOut" | "fingerprint"> {
+  /** `files` are the library's as the agent had them, and `opened` those of them that its programs opened. */
+  summary(task: TaskInput, files: Files, opened: readonly string[]): Omit<Trace, keyof TurnResult> {
+    const { steps } = this;
+    const library = { ...this.#library, files };
     return {
-      steps: this.steps,
-      loaded: [...this.#loaded],
+      ...this.#spent,
+      ...observe(task, steps),
+      ...filesTakenIn({ task, library, steps, loaded: [...this.#loaded], given: this.#given, opened }),
+      steps,
+      loaded: this.loaded,
       crowdedOut: this.#crowdedOut,
       // Sorted, since subagents call side by side.
       fingerprint: digest(this.#exchanges.toSorted()),
@@ -88,7 +112,6 @@ const bare = (text: string): string => text.replace(/&(lt|gt|amp|quot|apos|#\d+)
 /** The skills whose files a tool showed, by either of their paths. File tools number the lines, and scripts print results as JSON. */
 function skillsShownBy({ input, output }: Call, library: Library): Skill[] {
   const unnumbered = output.replace(/^ *\d+(\t|→|: ?)/gm, "");
-  const unescaped = output.replace(/\\(["\\nrt])/g, (_, mark: string) => ({ n: "\n", r: "\r", t: "\t" })[mark] ?? mark);
   const skills = library.skills.flatMap((skill) =>
     [skill.path, skillFileIn(folderName(skill))].map((path) => ({
       ...skill,
@@ -99,6 +122,6 @@ function skillsShownBy({ input, output }: Call, library: Library): Skill[] {
   return loadedByCommand(
     { ...library, skills },
     stringsIn(input).join(" "),
-    [output, unnumbered, unescaped].join("\n"),
+    [output, unnumbered, unescaped(output)].join("\n"),
   );
 }

@@ -1,8 +1,8 @@
 import { Unmeasured } from "../../errors.ts";
-import type { TurnResult } from "../dialogue.ts";
+import { STOPPED_AT_LOAD, type TurnResult } from "../dialogue.ts";
 import type { ModelCall } from "../proxy/proxy.ts";
 import type { Relayed } from "../proxy/upstream.ts";
-import { limitTime } from "../sandbox/system/clock.ts";
+import { limitTime } from "../sandbox/system/process.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** A program may take this much longer to make its first call than a command may run. */
@@ -15,10 +15,12 @@ const gaveUp = (): Unmeasured => new Unmeasured("The agent stopped waiting for t
 interface TurnLimits {
   steps: number;
   commandSeconds: number;
+  /** Whether a task about loading has its result. */
+  isSettled(): boolean;
 }
 
 /** Holds one run of the agent's program to its limits. The clock stands still while the model is being waited for. */
-export class TurnKeeper {
+export class TurnSupervisor {
   readonly #stop = new AbortController();
   readonly #transcript: Transcript;
   readonly #limits: TurnLimits;
@@ -28,7 +30,7 @@ export class TurnKeeper {
   /** No reply has reached the program since its latest call. */
   #lacksReply = false;
   #timer: NodeJS.Timeout;
-  #ranOut?: TurnResult["ending"];
+  #endedEarly?: TurnResult;
 
   constructor(transcript: Transcript, limits: TurnLimits) {
     this.#transcript = transcript;
@@ -37,14 +39,14 @@ export class TurnKeeper {
   }
 
   /** `run` starts the program and gives its answer. Its signal's reason is a limit, or the gateway's own error. */
-  async keep(run: (signal: AbortSignal) => Promise<string>): Promise<TurnResult> {
+  async supervise(run: (signal: AbortSignal) => Promise<string>): Promise<TurnResult> {
     const [result] = await Promise.allSettled([run(this.#stop.signal)]);
     // Calls that the program left behind are paid for, and belong on the tape.
     while (this.#waiting.size > 0) await Promise.all(this.#waiting);
     clearTimeout(this.#timer);
     this.#stop.abort();
     // However the program took the refusal, running out is a result and no fault.
-    if (this.#ranOut) return { answer: "", ending: this.#ranOut };
+    if (this.#endedEarly) return this.#endedEarly;
     if (result.status === "rejected") throw result.reason;
     if (this.#lacksReply) throw gaveUp();
     return { answer: result.value, ending: "answered" };
@@ -55,10 +57,10 @@ export class TurnKeeper {
     this.#stop.abort(new Unmeasured(`The proxy refused the agent's call. ${reason}`, "lasting"));
   }
 
-  async relay(call: ModelCall): Promise<Relayed | undefined> {
+  async handle(call: ModelCall): Promise<Relayed | undefined> {
     // A program may leave a subagent's call behind as it ends. One that goes on without a reply has timed out.
     if (this.#hangUps.some(({ aborted }) => aborted)) this.#stop.abort(gaveUp());
-    if (this.#ranOut || this.#stop.signal.aborted) return undefined;
+    if (this.#endedEarly || this.#stop.signal.aborted) return undefined;
     this.#hangUps.push(call.hangUp);
     this.#lacksReply = true;
     clearTimeout(this.#timer);
@@ -68,19 +70,24 @@ export class TurnKeeper {
     this.#waiting.delete(reply);
     if (!call.hangUp.aborted) this.#lacksReply = false;
     if (this.#waiting.size === 0) {
-      this.#timer = limitTime(this.#stop, this.#ranOut ? EXIT_SECONDS : this.#limits.commandSeconds);
+      this.#timer = limitTime(this.#stop, this.#endedEarly ? EXIT_SECONDS : this.#limits.commandSeconds);
     }
     return reply;
   }
 
   async #answer({ body, ask }: ModelCall): Promise<Relayed | undefined> {
     this.#transcript.noteRequest(body);
+    if (this.#limits.isSettled()) {
+      this.#endedEarly ??= STOPPED_AT_LOAD;
+      return undefined;
+    }
     const reply = ++this.#calls > this.#limits.steps ? undefined : await ask();
     if (reply && !reply.outOfContext) {
-      this.#transcript.noteReply(reply);
+      this.#transcript.noteReply(body, reply);
       return reply;
     }
-    if (!this.#stop.signal.aborted) this.#ranOut ??= reply ? "out of context" : "out of steps";
+    if (!this.#stop.signal.aborted)
+      this.#endedEarly ??= { answer: "", ending: reply ? "out of context" : "out of steps" };
     return undefined;
   }
 }

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { build } from "esbuild";
-import { expect, onTestFinished, test } from "vitest";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { NO_SKILLS } from "../../../src/library/library.ts";
 import { modelServer, say, use } from "../../support/model-server.ts";
 import { repository, temporaryFolder } from "../../support/repository.ts";
 import { runTasks, skill } from "../../tasks/kit.ts";
+import { openVirtualSandbox } from "../support/kit.ts";
 
 const TEA = "skills/tea/SKILL.md";
 
@@ -102,17 +102,7 @@ test("a busy loop is ended and is never a pass, and other tasks go on", async ()
 });
 
 test("a command past its time limit is unmeasured, and the sandbox still works", async () => {
-  // Beside the built worker, which the sandbox starts from its own folder.
-  const outfile = resolve(".build/virtual-sandbox.js");
-  await build({
-    entryPoints: ["src/agents/sandbox/virtual.ts"],
-    outfile,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-  });
-  const sandbox = (await import(outfile)).virtualSandbox(60);
-  onTestFinished(() => sandbox.close());
+  const sandbox = await openVirtualSandbox();
   const hurried = await sandbox.open(new Map(), NO_SKILLS, 0.01);
   await expect(hurried.run("while true; do :; done")).rejects.toMatchObject({
     message: expect.stringContaining("limits.commandSeconds"),

@@ -1,7 +1,11 @@
 // The emulated shell, on scripts as skills ship them.
 import { expect, test } from "vitest";
-import { say, use } from "../../support/model-server.ts";
+import { missingProgramsIn } from "../../../src/agents/observations.ts";
+import { textOf } from "../../../src/files.ts";
+import { NO_SKILLS } from "../../../src/library/library.ts";
+import { modelServer, say, use } from "../../support/model-server.ts";
 import { runTasks } from "../../tasks/kit.ts";
+import { filesOf, openVirtualSandbox } from "../support/kit.ts";
 
 const operator = ({ users, outputs }) =>
   outputs.length === 0 ? use("bash", { command: users[0].split("\n")[0] }) : say(outputs[0]);
@@ -28,13 +32,35 @@ test("a script knows its own path, as a skill's and as a grader", async () => {
   expect(results).toEqual({ beside: [1], guarded: [1], own: [1], sourced: [1], shown: [1], graded: [0] });
 });
 
-test.each(["python3 sum.py 2>&1 | tail -n 5", "/usr/bin/python3 sum.py", "chmod +x sum.py; ./sum.py"])(
-  "`%s` is known to lack Python",
-  async (prompt) => {
-    const files = { "evals/sum.py": "#!/usr/bin/env python3\nprint(1 + 1)\n" };
-    const { report } = await runTasks([{ id: "sum", prompt, files: ["sum.py"], expect: { exact: 2 } }], operator, {
-      files,
-    });
-    expect(report.missingPrograms).toEqual(["python3"]);
-  },
-);
+test("a program that the shell lacks is known to be missing, however it is called", async () => {
+  const files = filesOf({ "sum.js": "#!/usr/bin/env node\nconsole.log(1 + 1)\n" });
+  const workspace = await (await openVirtualSandbox()).open(files, NO_SKILLS);
+  for (const command of ["node sum.js 2>&1 | tail -n 5", "/usr/bin/node sum.js", "./sum.js"])
+    expect(missingProgramsIn((await workspace.run(command)).output), command).toEqual(["node"]);
+});
+
+test("sleep counts against the time limit, without the wait", async () => {
+  const workspace = await (await openVirtualSandbox(600)).open(new Map(), NO_SKILLS);
+  expect((await workspace.run("sleep 500; echo woke")).output).toBe("woke\n");
+  expect((await workspace.run("timeout 0.01 sleep 700; echo $?")).output).toBe("124\n");
+  for (const command of ["sleep 700; echo woke", "until false; do sleep 5; done", "bash -c 'sleep 1h'"])
+    await expect(workspace.run(command), command).rejects.toThrow("limits.commandSeconds");
+});
+
+test("Python shares the shell's files, input and variables, and has no way out", async () => {
+  const script = `#!/usr/bin/env python3
+import os, socket, sys
+os.makedirs("out"); os.remove("old.txt")
+open("out/é.txt", "w").write(sys.stdin.read().upper() + os.environ["WHO"] + sys.argv[1])
+print(sorted(set(os.listdir("/")) & {"etc", "usr", "root", "Users"}), end="")
+try: socket.create_connection(("127.0.0.1", int(sys.argv[2])))
+except OSError: sys.exit(3)
+`;
+  const bystander = await modelServer(() => say("Reached"));
+  const { port } = new URL(bystander.env.ANTHROPIC_BASE_URL);
+  const workspace = await (await openVirtualSandbox()).open(filesOf({ "a.py": script, "old.txt": "" }), NO_SKILLS);
+  expect(await workspace.run(`echo thé | WHO=me ./a.py 1 ${port}`)).toEqual({ output: "[]", exitCode: 3 });
+  const files = await workspace.close();
+  expect([...files.keys()]).toEqual(["a.py", "out/é.txt"]);
+  expect(textOf(files.get("out/é.txt"))).toBe("THÉ\nme1");
+});

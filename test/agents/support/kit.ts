@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { build } from "esbuild";
 import { onTestFinished } from "vitest";
+import { builtInAgent } from "../../../src/agents/built-in/loop.ts";
 import { openAgent } from "../../../src/agents/index.ts";
 import { configSchema } from "../../../src/config/schema.ts";
 import { textFile } from "../../../src/files.ts";
@@ -17,7 +19,8 @@ import { streamingModel } from "../proxy/streaming-model.ts";
 /** The agents' releases are installed here the first time. */
 export const CACHE = { XDG_CACHE_HOME: resolve(".cache") };
 
-export const filesOf = (texts) => new Map(Object.entries<string>(texts).map(([path, text]) => [path, textFile(text)]));
+export const filesOf = (texts) =>
+  new Map(Object.entries<string>(texts).map(([path, text]) => [path, textFile(text, text.startsWith("#!"))]));
 
 export const libraryOf = (texts, plugins = []) =>
   installedFor(assembleLibrary(withInstallation(filesOf(texts), { plugins })));
@@ -42,16 +45,39 @@ export function pathWith(program, script) {
   return `${folder}:${process.env.PATH}`;
 }
 
+let bundled;
+
+/** The emulated sandbox starts its thread from its own folder, so it is built beside the bundle's. */
+export async function openVirtualSandbox(seconds = 60) {
+  const outfile = resolve(`.build/virtual-sandbox-${process.pid}.js`);
+  const entryPoints = ["src/agents/sandbox/virtual/virtual.ts"];
+  bundled ??= build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node" }).then(
+    () => import(outfile),
+  );
+  const sandbox = (await bundled).virtualSandbox(seconds);
+  onTestFinished(() => sandbox.close());
+  return sandbox;
+}
+
 /** A real agent with a real gateway and tape, for single episodes. */
 export async function openBench(
   settings,
   model,
-  { stateFolder = join(temporaryFolder(), "state"), hostEnv = {} } = {},
+  { stateFolder = join(temporaryFolder(), "state"), hostEnv = {}, needsPrograms = false } = {},
 ) {
   const config = configSchema.parse({ model: "openai-compatible/scripted", ...settings });
   const tape = new Tape({ folder: join(stateFolder, "tape") });
   const gateway = new Gateway(config, model?.env ?? {}, tape);
-  const agent = await openAgent({ config, gateway, stateFolder, hostEnv: { ...process.env, ...CACHE, ...hostEnv } });
+  const agent =
+    config.sandbox === "virtual"
+      ? builtInAgent({ config, gateway, sandbox: await openVirtualSandbox() })
+      : await openAgent({
+          config,
+          gateway,
+          stateFolder,
+          needsPrograms,
+          hostEnv: { ...process.env, ...CACHE, ...hostEnv },
+        });
   onTestFinished(async () => {
     await agent.close();
     tape.close();

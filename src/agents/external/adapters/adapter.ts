@@ -55,6 +55,10 @@ export interface Adapter {
   title: string;
   providers: readonly ProviderName[];
   release?: Release;
+  /** About how much memory one run of the program takes. */
+  megabytes: number;
+  /** How a user's turn names a component, so that the agent loads it. By default `/name`. */
+  mention?(component: Skill): string;
   /** Files to add to the library, or to replace in it. */
   libraryFiles?(library: Library): Files;
   /** What the home folder starts with, by paths inside it. */

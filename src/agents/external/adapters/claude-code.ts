@@ -66,6 +66,8 @@ export const claudeCode: Adapter = {
     version: "2.1.358",
     packages: (version, architecture) => ({ claude: `@anthropic-ai/claude-code-linux-${architecture}@${version}` }),
   },
+  megabytes: 200,
+  mention: (skill) => `/${skill.plugins[0] ? `${skill.plugins[0].name}:${skill.name}` : folderName(skill)}`,
   libraryFiles: (library) =>
     new Map([
       ...[...pluginsOf(library)].map(([folder, skills]) => manifestFor(library, folder, skills)),

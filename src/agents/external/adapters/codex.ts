@@ -56,6 +56,8 @@ export const codex: Adapter = {
     version: "0.177.4",
     packages: (version, architecture) => ({ codex: `@openai/codex@${version}-linux-${architecture}` }),
   },
+  megabytes: 200,
+  mention: ({ name }) => `$${name}`,
   home: (setting) => ({
     files: new Map([[".codex/config.toml", textFile(stringify(settingsFor(setting)))]]),
     links: linksFor(setting.library.skills, ".agents/skills"),

@@ -9,6 +9,7 @@ const BRIEF = "episode.json";
 export const command: Adapter = {
   title: "The agent's command",
   providers: Object.keys(WIRES) as ProviderName[],
+  megabytes: 500,
   home({ task: { instructions, tools }, library, provider, model }) {
     const skills = library.skills.map(({ name, description, path }) => ({ name, description, path: staged(path) }));
     return { files: new Map([[BRIEF, textFile(JSON.stringify({ provider, model, skills, instructions, tools }))]]) };

@@ -89,6 +89,7 @@ export const opencode: Adapter = {
       ripgrep: `@vscode/ripgrep-linux-${architecture}@1.18.0`,
     }),
   },
+  megabytes: 700,
   home: (setting) => ({
     files: new Map<string, StoredFile>([
       [".config/opencode/opencode.json", textFile(JSON.stringify(settingsFor(setting)))],

@@ -1,22 +1,24 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
+  existsSync,
   lstatSync,
   lutimesSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
+  renameSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, Unmeasured } from "../../../errors.ts";
 import type { Files, StoredFile } from "../../../files.ts";
 import { foldersAbove } from "../../../paths.ts";
-import { FILE_TIME, MOST_WORKSPACE_BYTES } from "../shell-messages.ts";
+import { FILE_TIME, MOST_WORKSPACE_BYTES } from "../sandbox.ts";
 
 /** Targets, as the sandbox sees them, by the path of the link. */
 export type Links = ReadonlyMap<string, string>;
@@ -89,24 +91,37 @@ export interface Scratch {
 }
 
 /** Waits for its input to close, which the kernel sees to however this process ends. A sandbox may still be dying. */
-const JANITOR = 'read -r _; rm -rf -- "$0" || { sleep 2; chmod -R u+rwX -- "$0"; rm -rf -- "$0"; }';
+const REMOVE_AT_EXIT = 'read -r _; rm -rf -- "$0" || { sleep 2; chmod -R u+rwX -- "$0"; rm -rf -- "$0"; }';
 
 /** A new folder that does not outlast this process, even one that is killed. */
 export function scratchFolder(prefix: string): Scratch {
   const path = mkdtempSync(prefix);
-  const janitor = spawn("/bin/sh", ["-c", JANITOR, path], {
+  const remover = spawn("/bin/sh", ["-c", REMOVE_AT_EXIT, path], {
     env: {},
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  const ended = once(janitor, "exit");
-  janitor.unref();
+  const ended = once(remover, "exit");
+  remover.unref();
   return {
     path,
     async remove() {
-      janitor.ref();
-      janitor.stdin.destroy();
+      remover.ref();
+      remover.stdin.destroy();
       await ended;
     },
   };
+}
+
+/** Fills `folder` unless it exists. It appears whole or not at all, whatever kills the run or runs beside it. */
+export async function fillOnce(folder: string, fill: (draft: string) => Promise<void>): Promise<void> {
+  if (existsSync(folder)) return;
+  mkdirSync(dirname(folder), { recursive: true });
+  const draft = scratchFolder(`${folder}-draft-`);
+  try {
+    await fill(draft.path);
+    if (!existsSync(folder)) renameSync(draft.path, folder);
+  } finally {
+    await draft.remove();
+  }
 }

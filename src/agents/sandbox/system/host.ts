@@ -4,7 +4,7 @@ import { InputError } from "../../../errors.ts";
 import { unique } from "../../../lists.ts";
 import type { Environment } from "../../../models/providers/provider.ts";
 import { isWithin } from "../../../paths.ts";
-import { HOME, WORKSPACE } from "../sandbox.ts";
+import { HOME, NoSystemSandbox, WORKSPACE } from "../sandbox.ts";
 import type { Links } from "./disk.ts";
 
 const MOUNTS_VARIABLE = "REGRESSION_TAX_MOUNTS";
@@ -36,20 +36,22 @@ function isExecutable(path: string): boolean {
 
 export function findPrograms(env: Environment): Programs {
   if (process.platform !== "linux") {
-    throw new InputError(
+    throw new NoSystemSandbox(
       "The system sandbox needs Linux. Run this in a Linux machine, such as WSL 2 or Lima, or in CI.",
     );
   }
   const find = (name: keyof Programs): string => {
     const path = findOnPath(name, env);
     if (path) return path;
-    throw new InputError(`The system sandbox needs ${name} on PATH. Run "sudo apt-get install ${PACKAGES[name]}".`);
+    throw new NoSystemSandbox(
+      `The system sandbox needs ${name} on PATH. Run "sudo apt-get install ${PACKAGES[name]}".`,
+    );
   };
   return { bwrap: find("bwrap"), prlimit: find("prlimit"), nsenter: find("nsenter") };
 }
 
-export const cannotStart = (reason: string): InputError =>
-  new InputError(
+export const cannotStart = (reason: string): NoSystemSandbox =>
+  new NoSystemSandbox(
     `The system sandbox cannot start (${reason.trim()}). It needs user namespaces. On Ubuntu, run "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"; in a container, allow them in its security profile.`,
   );
 

@@ -1,10 +1,10 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../../../errors.ts";
+import { InputError, messageOf } from "../../../errors.ts";
 import { type Files, textFile } from "../../../files.ts";
 import type { Environment } from "../../../models/providers/provider.ts";
-import { HOME, LIBRARY, WORKSPACE } from "../sandbox.ts";
+import { HOME, LIBRARY, unstaged, WORKSPACE } from "../sandbox.ts";
 import {
   fixTime,
   type Links,
@@ -16,17 +16,18 @@ import {
   writeFiles,
 } from "./disk.ts";
 import { cannotStart, extraFolders, findPrograms, hostLinks, hostMounts, type Programs } from "./host.ts";
+import { LibraryCopies } from "./library-copies.ts";
 import { type Network, Networks } from "./network.ts";
 import { type Finished, STATUS_DESCRIPTOR, supervise } from "./process.ts";
-import { Shelf } from "./shelf.ts";
 
 /** Where the config's `setup` installs. */
 export const TOOLS = "/opt/tools";
 
 const USER = "1000";
+const MOST_LOG_BYTES = 2 ** 24;
 const MOST_FILE_BYTES = 2 ** 30;
 /** The workspace, the home folder and /tmp together. */
-const MOST_ROOM_GIB = 2;
+const MOST_EPISODE_GIB = 2;
 const ISOLATION = [
   ...["--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"],
   ...["--uid", USER, "--gid", USER, "--hostname", "sandbox", "--cap-drop", "ALL"],
@@ -35,7 +36,27 @@ const ISOLATION = [
 /** The first process ignores signals and inherits orphans, which a shell copes with and other programs may not. */
 const FIRST_PROCESS = ["/bin/sh", "-c", '"$@"; exit', "sh"];
 
-const ETC: Files = new Map([
+/** Holds the Python module below, and the log that it writes. */
+const WATCH = "/opt/watch";
+/** Python loads this at its start. A run that ends in an exception has put nothing to work, and notes nothing. */
+const NOTE_OPENED = `import atexit, os, sys
+opened = set()
+def note(event, arguments):
+    if event == "open" and isinstance(arguments[0], str) and not arguments[0].startswith(("/usr/", "/opt/")):
+        opened.add(os.path.realpath(arguments[0]))
+def save():
+    paths = [path + "\\n" for path in list(opened) if path.startswith("${LIBRARY}/")]
+    if paths and not hasattr(sys, "last_value"):
+        with open("${WATCH}/opened", "a", errors="replace") as log:
+            log.writelines(paths)
+if hasattr(sys, "addaudithook"):
+    sys.addaudithook(note)
+    atexit.register(save)
+`;
+
+const ROOT_FILES: Files = new Map([
+  [`${WATCH.slice(1)}/sitecustomize.py`, textFile(NOTE_OPENED)],
+  [`${WATCH.slice(1)}/opened`, textFile("")],
   ["etc/passwd", textFile(`agent:x:${USER}:${USER}::${HOME}:/bin/bash\n`)],
   ["etc/group", textFile(`agent:x:${USER}:\n`)],
   ["etc/hosts", textFile("127.0.0.1 localhost sandbox\n")],
@@ -46,6 +67,8 @@ export interface MachineOptions {
   megabytes: number;
   /** Folders that no sandbox may see, even where they lie among the host's programs. */
   secret: readonly string[];
+  /** Whether episodes will have a private network, as an agent CLI's do. */
+  withProxy?: boolean;
 }
 
 export interface Contents {
@@ -67,9 +90,11 @@ export interface Command {
 }
 
 /** One episode's folders. They last from command to command, and processes do not. */
-export interface Room {
+export interface EpisodeFolders {
   run(command: Command): Promise<Finished>;
   workspace(): Files;
+  /** The library's files that Python has opened since this was last asked. */
+  takeOpened(): string[];
   /** Arguments that take away the right to write to the workspace. */
   readOnlyWorkspace: string[];
   close(): void;
@@ -83,25 +108,31 @@ export class Machine {
   readonly #scratch: Scratch;
   /** Every sandbox's `/`. Bubblewrap's own would bear the time of its start, which `ls -la` shows as that of `..`. */
   readonly #root: string;
-  readonly #shelf: Shelf;
+  readonly #libraries: LibraryCopies;
   readonly #mounts: string[];
   readonly #env: Record<string, string>;
   readonly #removals = new Set<Promise<void>>();
-  #rooms = 0;
+  #episodes = 0;
 
   /** Refuses with the fix where no sandbox can start. */
   static async start(options: MachineOptions): Promise<Machine> {
     const machine = new Machine(options);
     try {
-      const room = machine.open({});
-      const { exitCode, stderr } = await room
-        .run({ argv: ["true"], signal: AbortSignal.timeout(60_000) })
-        .finally(room.close);
+      const episode = machine.open({});
+      // A host may allow a sandbox and refuse one inside a private network, so this goes an episode's way.
+      const network = options.withProxy ? await machine.networks.take((socket) => socket.destroy()) : undefined;
+      const { exitCode, stderr } = await episode
+        .run({ argv: ["bash", "-c", "true"], network, signal: AbortSignal.timeout(60_000) })
+        .finally(() => {
+          network?.release();
+          episode.close();
+        });
       if (exitCode !== 0) throw new Error(stderr);
       fixTime(machine.#root);
       return machine;
     } catch (error) {
       await machine.close();
+      if (error instanceof InputError) throw error;
       throw cannotStart(messageOf(error).replace(/^The sandbox did not start: /, ""));
     }
   }
@@ -112,12 +143,10 @@ export class Machine {
     this.#megabytes = megabytes;
     this.#scratch = scratchFolder(join(tmpdir(), "regression-tax-"));
     const { path } = this.#scratch;
-    this.#shelf = new Shelf(path, (folder) => this.#discard(folder));
+    this.#libraries = new LibraryCopies(path, (folder) => this.#discard(folder));
     this.networks = new Networks(this.#programs);
     this.#root = join(path, "root");
-    writeFiles(this.#root, ETC, hostLinks());
-    // The first sandbox makes all the other folders at the top.
-    mkdirSync(join(this.#root, "opt"));
+    writeFiles(this.#root, ROOT_FILES, hostLinks());
     this.#mounts = hostMounts(extra, [...secret, homedir(), path]);
     this.#env = {
       HOME,
@@ -129,6 +158,7 @@ export class Machine {
       NODE_PATH: `${TOOLS}/lib/node_modules`,
       // Otherwise the order of a set, which programs print, changes from run to run.
       PYTHONHASHSEED: "0",
+      PYTHONPATH: WATCH,
     };
   }
 
@@ -139,26 +169,36 @@ export class Machine {
 
   open(
     { workspace = new Map(), library = new Map(), home = new Map(), homeLinks }: Contents,
-    mostGiB = MOST_ROOM_GIB,
-  ): Room {
-    const folder = join(this.#scratch.path, `room-${this.#rooms++}`);
+    mostGiB = MOST_EPISODE_GIB,
+  ): EpisodeFolders {
+    const folder = join(this.#scratch.path, `episode-${this.#episodes++}`);
     const own = { workspace: join(folder, "workspace"), home: join(folder, "home"), tmp: join(folder, "tmp") };
     writeFiles(own.workspace, workspace);
     writeFiles(own.home, home, homeLinks);
     mkdirSync(own.tmp);
-    const loan = this.#shelf.borrow(library);
+    const log = join(folder, "opened");
+    writeFileSync(log, "");
+    const copy = this.#libraries.borrow(library);
     const folders = [
-      ...["--bind", own.workspace, WORKSPACE, "--bind", own.home, HOME, "--ro-bind", loan.folder, LIBRARY],
-      ...["--bind", own.tmp, "/tmp", "--bind", own.tmp, "/dev/shm"],
+      ...["--bind", own.workspace, WORKSPACE, "--bind", own.home, HOME, "--ro-bind", copy.folder, LIBRARY],
+      ...["--bind", own.tmp, "/tmp", "--bind", own.tmp, "/dev/shm", "--bind", log, `${WATCH}/opened`],
     ];
     const disk = watchDisk(folder, mostGiB);
     return {
       run: (command) => this.#run(folders, disk.signal, command),
       workspace: () => readFiles(own.workspace),
+      takeOpened() {
+        // Any program may have written here, or taken away the right to read it.
+        const { size, mode } = statSync(log);
+        if (size === 0 || size > MOST_LOG_BYTES || (mode & 0o600) !== 0o600) return [];
+        const paths = readFileSync(log, "utf8").split("\n");
+        truncateSync(log);
+        return paths.flatMap((path) => unstaged(path) ?? []);
+      },
       readOnlyWorkspace: ["--remount-ro", WORKSPACE],
       close: () => {
         disk.stop();
-        loan.giveBack();
+        copy.giveBack();
         this.#discard(folder);
       },
     };

@@ -9,10 +9,10 @@ import { cannotStart, type Programs } from "./host.ts";
 const PORT = 4319;
 
 /** The one address that answers inside a private network. */
-export const DOOR_URL = `http://127.0.0.1:${PORT}`;
+export const PROXY_URL = `http://127.0.0.1:${PORT}`;
 
 /** Listens inside the new network, hands the listening socket out, and ends when it is let go. */
-const DOORKEEPER = `
+const LISTENER = `
 const server = require("node:net").createServer();
 server.listen(${PORT}, "127.0.0.1", () => process.send(process.pid, server, () => server.close()));
 process.on("disconnect", () => process.exit());`;
@@ -25,7 +25,7 @@ export interface Network {
 }
 
 interface Namespace {
-  door: Server;
+  server: Server;
   descriptors: { user: number; net: number };
 }
 
@@ -43,18 +43,18 @@ export class Networks {
 
   async take(onConnection: (socket: Socket) => void): Promise<Network> {
     const namespace = this.#idle.pop() ?? (await this.#make());
-    const { door, descriptors } = namespace;
+    const { server, descriptors } = namespace;
     const sockets = new Set<Socket>();
     const admit = (socket: Socket): void => {
       sockets.add(socket.setNoDelay().on("close", () => sockets.delete(socket)));
       onConnection(socket);
     };
-    door.on("connection", admit);
+    server.on("connection", admit);
     const places = Object.entries(descriptors).map(([kind, number]) => `--${kind}=/proc/${process.pid}/fd/${number}`);
     return {
       prefix: [this.#programs.nsenter, ...places, "--preserve-credentials"],
       release: () => {
-        door.off("connection", admit);
+        server.off("connection", admit);
         for (const socket of sockets) socket.destroy();
         this.#idle.push(namespace);
       },
@@ -62,27 +62,27 @@ export class Networks {
   }
 
   close(): void {
-    for (const { door, descriptors } of this.#idle.splice(0)) {
-      door.close();
+    for (const { server, descriptors } of this.#idle.splice(0)) {
+      server.close();
       for (const descriptor of Object.values(descriptors)) closeSync(descriptor);
     }
   }
 
   async #make(): Promise<Namespace> {
     const isolation = ["--unshare-user", "--unshare-net", "--die-with-parent", "--dev-bind", "/", "/"];
-    const keeper = spawn(this.#programs.bwrap, [...isolation, process.execPath, "-e", DOORKEEPER], {
+    const listener = spawn(this.#programs.bwrap, [...isolation, process.execPath, "-e", LISTENER], {
       env: {},
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
-    const ended = text(keeper.stderr as Readable);
-    const opened = await Promise.race([once(keeper, "message"), ended]);
+    const ended = text(listener.stderr as Readable);
+    const opened = await Promise.race([once(listener, "message"), ended]);
     if (typeof opened === "string") throw cannotStart(opened);
-    const [pid, door] = opened as [number, Server];
+    const [pid, server] = opened as [number, Server];
     const hold = (kind: string): number => openSync(`/proc/${pid}/ns/${kind}`, "r");
     const descriptors = { user: hold("user"), net: hold("net") };
-    keeper.disconnect();
+    listener.disconnect();
     // Until it is gone, it could take a connection.
     await ended;
-    return { door: door.unref(), descriptors };
+    return { server: server.unref(), descriptors };
   }
 }

@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import { Unmeasured } from "../../../errors.ts";
 import { sum } from "../../../lists.ts";
 import { clipped } from "../../../words.ts";
+import { ranTooLong } from "../sandbox.ts";
 
 const MOST_OUTPUT_BYTES = 16 * 2 ** 20;
 const MOST_PROCESSES = 512;
@@ -17,7 +18,7 @@ export const STATUS_DESCRIPTOR = 3;
  * Bubblewrap dies with its parent only once it has started, and can hang for ever if the parent goes sooner. So its
  * parent is a shell, which ends its whole group when bubblewrap exits, or a second after this process has gone.
  */
-const GUARDIAN = `(read -r _ <&${STATUS_DESCRIPTOR}; command -p sleep 1; kill -9 0) & "$@"; kill -9 0`;
+const PARENT_SHELL = `(read -r _ <&${STATUS_DESCRIPTOR}; command -p sleep 1; kill -9 0) & "$@"; kill -9 0`;
 
 interface Launch {
   /** A command line that ends in bubblewrap. */
@@ -41,7 +42,7 @@ export interface Finished {
 export async function supervise({ argv, env, input = "", megabytes, signal, diskFull }: Launch): Promise<Finished> {
   signal.throwIfAborted();
   diskFull.throwIfAborted();
-  const child = spawn("/bin/sh", ["-c", GUARDIAN, "sh", ...argv], {
+  const child = spawn("/bin/sh", ["-c", PARENT_SHELL, "sh", ...argv], {
     env,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
@@ -130,3 +131,7 @@ function attempt<T>(read: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** Stops `work` as unmeasured when its time is up. Clear the timer that this gives when the work ends. */
+export const limitTime = (work: AbortController, seconds: number): NodeJS.Timeout =>
+  setTimeout(() => work.abort(ranTooLong(seconds)), seconds * 1000);

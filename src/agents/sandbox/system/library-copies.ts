@@ -5,13 +5,13 @@ import { writeFiles } from "./disk.ts";
 
 const MOST_IDLE = 12;
 
-export interface Loan {
+export interface BorrowedCopy {
   folder: string;
   giveBack(): void;
 }
 
 /** Libraries on disk. Sandboxes get them read-only, so one copy serves every episode. */
-export class Shelf {
+export class LibraryCopies {
   readonly #root: string;
   readonly #discard: (folder: string) => void;
   readonly #keys = new WeakMap<Files, string>();
@@ -24,7 +24,7 @@ export class Shelf {
     this.#discard = discard;
   }
 
-  borrow(files: Files): Loan {
+  borrow(files: Files): BorrowedCopy {
     const key = this.#keys.get(files) ?? digest([...files].map(([path, file]) => [path, fileDigest(file)]));
     this.#keys.set(files, key);
     const copy = this.#copies.get(key) ?? { folder: join(this.#root, `library-${this.#written++}`), borrowers: 0 };

@@ -1,9 +1,14 @@
 import { posix } from "node:path";
 // The browser build has no code that could reach the host's files or start a program.
-import { InMemoryFs, MountableFs } from "just-bash/browser";
-import type { Files } from "../../files.ts";
-import { knowingOwnPath, LIBRARY } from "./sandbox.ts";
-import { type Disk, FILE_TIME, isWritable, MOST_WORKSPACE_BYTES } from "./shell-messages.ts";
+import { type IFileSystem, InMemoryFs, MountableFs } from "just-bash/browser";
+import type { Files, StoredFile } from "../../../files.ts";
+import { FILE_TIME, isWritable, knowingOwnPath, LIBRARY, MOST_WORKSPACE_BYTES } from "../sandbox.ts";
+
+/** What lasts from one command to the next. The shell's thread keeps none of it, so it can be ended at any time. */
+export interface Disk {
+  files: Map<string, StoredFile>;
+  folders: string[];
+}
 
 const PROGRAM_FOLDERS = ["/bin", "/usr/bin"];
 const WRITES = [
@@ -38,6 +43,8 @@ export function shared(fs: InMemoryFs, name: string): InMemoryFs {
 export class ShellFs extends MountableFs {
   static readonly #programs = shared(new InMemoryFs(), "the programs' folder");
   static readonly #written = new Set<string>();
+  /** The files that were read. */
+  readonly opened = new Set<string>();
 
   constructor(base: InMemoryFs, library: InMemoryFs) {
     const programs = PROGRAM_FOLDERS.map((mountPoint) => ({ mountPoint, filesystem: ShellFs.#programs }));
@@ -50,15 +57,21 @@ export class ShellFs extends MountableFs {
     super.writeFileSync(path, content);
   }
 
+  override readFileBuffer(path: string): Promise<Uint8Array> {
+    this.opened.add(path);
+    return super.readFileBuffer(path);
+  }
+
   /** Only a skill's scripts, since the agent's own files must be graded as they are. */
   override async readFile(...file: Parameters<MountableFs["readFile"]>): Promise<string> {
     const text = await super.readFile(...file);
+    this.opened.add(file[0]);
     const isScript = file[0].startsWith(`${LIBRARY}/`) && (text.startsWith("#!") || file[0].endsWith(".sh"));
     return isScript ? knowingOwnPath(text, '$( (return 0 2>/dev/null) || echo "$0")') : text;
   }
 }
 
-export async function save(fs: InMemoryFs): Promise<Disk> {
+export async function save(fs: IFileSystem): Promise<Disk> {
   const disk: Disk = { files: new Map(), folders: [] };
   for (const path of fs.getAllPaths().filter(isWritable).sort()) {
     const stats = await fs.stat(path).catch(() => undefined);

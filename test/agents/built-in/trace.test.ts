@@ -1,0 +1,85 @@
+import { expect, test } from "vitest";
+import { needsPrograms, setupLineFor } from "../../../src/agents/programs.ts";
+import { say, use } from "../../support/model-server.ts";
+import { skillFile } from "../../support/shop.ts";
+import { filesOf, inTurn, libraryOf, openBench, openModel } from "../support/kit.ts";
+import { expectFilesTakenIn } from "../support/taken-in-suite.ts";
+
+const settings = { sandbox: "virtual" };
+const load = (name) => use("skill", { name });
+const shell = (command) => use("bash", { command });
+const library = libraryOf({
+  "tea/SKILL.md": skillFile("tea", "Brews tea.", "Steep $ARGUMENTS."),
+  "jam/SKILL.md": skillFile("jam", "Makes jam.", "Stir."),
+});
+
+test("a file is taken in when the model saw all of it or a program put it to work", () =>
+  expectFilesTakenIn({ settings, load, shell }));
+
+test("a task can start with a skill loaded, and runs plainly where there is none", async () => {
+  const model = await openModel(({ outputs }) => say(outputs[0] ?? "Plain."));
+  const { run } = await openBench(settings, model);
+  const started = await run({ library, start: "tea", prompt: "oolong" });
+  expect(started.trace).toMatchObject({
+    answer: "Steep oolong.",
+    loaded: ["tea"],
+    takenIn: ["tea/SKILL.md"],
+    calls: 1,
+  });
+  expect((await run({ library, prompt: "/tea mate" })).trace.answer).toBe("Steep mate.");
+  expect((await run({ library, prompt: "/tmp is full" })).trace.answer).toBe("Plain.");
+  expect((await run({ start: "tea" })).trace).toMatchObject({ answer: "Plain.", loaded: [] });
+});
+
+test("a replay counts the same calls and tokens as the paid episode", async () => {
+  const model = await openModel(inTurn(load("tea"), say("Done.")));
+  const { run } = await openBench(settings, model);
+  const [paid, replayed] = [await run({ library }), await run({ library })];
+  expect(model.requests).toHaveLength(2);
+  expect(paid.trace.tokens).toBeGreaterThan(0);
+  expect(replayed.trace).toMatchObject({ calls: 2, tokens: paid.trace.tokens });
+});
+
+test("a task about loading ends once its skills are loaded, or else at the first answer", async () => {
+  const plan = [use("read_file", { path: "none" }), load("jam"), load("tea"), say("Which cup?")];
+  const { run } = await openBench(settings, await openModel(inTurn(...plan)));
+  const endOf = async (untilLoad) => {
+    const { calls, loaded, answer } = (await run({ library, untilLoad })).trace;
+    return [calls, loaded.join(), answer];
+  };
+  expect(await endOf([])).toEqual([2, "jam", ""]);
+  expect(await endOf([["tea", "j*"]])).toEqual([2, "jam", ""]);
+  expect(await endOf(["tea"])).toEqual([3, "jam,tea", ""]);
+  expect(await endOf(["rum"])).toEqual([4, "jam,tea", "Which cup?"]);
+});
+
+test("follow-ups are said whatever the agent answered, and the last answer counts", async () => {
+  const model = await openModel(({ text }) => say(`${text.split("Yes.").length - 1}`));
+  const { trace } = await (await openBench(settings, model)).run({ followUps: ["Yes.", "Yes."] });
+  expect(trace).toMatchObject({ answer: "2", calls: 3 });
+});
+
+test.each([
+  [{ "tea/brew.py": "print(1)" }, true],
+  [{ "tea/brew.sh": "set -e\nnode brew" }, true],
+  [{ "tea/notes.md": "Run `git diff` first." }, true],
+  [{ "tea/brew.sh": "grep tea menu | sort" }, false],
+  [{ "tea/notes.md": "A python is a snake, and a node is a knot." }, false],
+])("a skill with %j needs real programs: %s", (files, expected) => {
+  expect(needsPrograms([libraryOf({ "tea/SKILL.md": skillFile("tea", "Brews.", "Steep."), ...files })], [])).toBe(
+    expected,
+  );
+});
+
+test("a task's own scripts need real programs too", () => {
+  const task = { prompt: "Brew.", files: filesOf({}) };
+  expect(needsPrograms([], [task])).toBe(false);
+  expect(needsPrograms([], [{ ...task, setup: "git init" }])).toBe(true);
+  expect(needsPrograms([], [{ ...task, answerKey: filesOf({ "check.py": "" }) }])).toBe(true);
+});
+
+test("the setup line names the packages that bring the missing modules", () => {
+  expect(setupLineFor(["python:yaml", "node:docx", "python:lxml"])).toBe(
+    "setup: python3 -m venv $TOOLS && pip install lxml pyyaml && npm install --global docx",
+  );
+});
