@@ -10,7 +10,6 @@ import { type Adapter, PROGRAM, type Release } from "../../src/agents/external/a
 import { ADAPTERS, type AdapterName } from "../../src/agents/external/adapters/index.ts";
 import { installRelease } from "../../src/agents/external/install.ts";
 import { openAgent } from "../../src/agents/index.ts";
-import { splitModel } from "../../src/agents/proxy/wires/index.ts";
 import { LIBRARY } from "../../src/agents/sandbox/sandbox.ts";
 import { writeFiles } from "../../src/agents/sandbox/system/disk.ts";
 import { type Config, configSchema } from "../../src/config/schema.ts";
@@ -19,6 +18,7 @@ import { assembleLibrary } from "../../src/library/library.ts";
 import { range, sortBy } from "../../src/lists.ts";
 import { Budget } from "../../src/models/budget.ts";
 import { Gateway } from "../../src/models/gateway.ts";
+import { splitModel } from "../../src/models/providers/index.ts";
 import { Tape } from "../../src/models/tape.ts";
 import type { Task } from "../../src/tasks/task.ts";
 import { figure } from "../../src/words.ts";

@@ -18,7 +18,7 @@ export interface Trace {
   answers?: string[];
   /** Skills whose descriptions the agent left out of its listing or cut short. */
   crowdedOut?: string[];
-  /** Names of the skills whose bodies it took. */
+  /** Names of the skills and commands whose bodies it took. */
   loaded: string[];
   /** The task's input files that it read. */
   sources: string[];
@@ -35,7 +35,7 @@ export interface Trace {
   tokens?: number;
   /** The task's `untilLoad` ended it, so there is no answer. */
   stoppedAtLoad?: boolean;
-  ending: "answered" | "out of steps" | "out of context";
+  ending: "answered" | "out of steps" | "out of context" | "out of tokens" | "refused";
   /** The limit on a reply's tokens ended the answer. */
   cutOff?: boolean;
   /** What the harness did, each after so many steps. It is kept apart from them, so that no grader reads it. */

@@ -112,7 +112,12 @@ export function labelFailure(
     repetition(calls),
     answered && cutOff && { pattern: "cut-off reply", evidence: `The limit on tokens ends the answer: ${quoted}` },
     answered && !answer.trim() && { pattern: "empty reply", evidence: "The last reply has no text and no call." },
-    !answered && { pattern: ending, evidence: `It runs ${ending} after ${calls.length} calls.` },
+    ending === "out of tokens" && { pattern: "cut-off reply", evidence: "The limit on tokens ends a call." },
+    ending === "refused" && { pattern: "wrong result", evidence: "The model refuses the task." },
+    (ending === "out of steps" || ending === "out of context") && {
+      pattern: ending,
+      evidence: `It runs ${ending} after ${calls.length} calls.`,
+    },
   ];
   const order = Object.keys(PATTERNS);
   const [first] = sortBy(

@@ -1,17 +1,26 @@
-import type { Library } from "../library/library.ts";
-import type { Skill } from "../library/skill.ts";
+import { type Component, qualifiedNames } from "../library/component.ts";
+import type { KindName } from "../library/kinds/index.ts";
+import { type Library, ofKind } from "../library/library.ts";
 import type { TaskInput } from "./agent.ts";
 
 /** A component that the user asks for by name. */
 export interface Invocation {
-  component: Skill;
+  component: Component;
   /** What follows the name. */
   words: string;
 }
 
-export const componentNamed = ({ skills }: Library, name: string): Skill | undefined =>
-  skills.find((skill) => skill.name === name) ??
-  skills.find((skill) => skill.plugins.some((plugin) => `${plugin.name}:${skill.name}` === name));
+export const isManualOnly = ({ fields }: Component): boolean => String(fields["disable-model-invocation"]) === "true";
+
+/** By its own name or by `plugin:name`. Of namesakes, the one whose kind comes first. */
+export function componentNamed(
+  library: Library,
+  name: string,
+  kinds: readonly KindName[] = ["skill", "command"],
+): Component | undefined {
+  const candidates = kinds.flatMap((kind) => ofKind(library, kind));
+  return candidates.find((one) => one.name === name || qualifiedNames(one).includes(name));
+}
 
 /** For a user's turn that begins with `/name`. */
 export function invocationIn(text: string, library: Library): Invocation | undefined {
@@ -22,7 +31,7 @@ export function invocationIn(text: string, library: Library): Invocation | undef
 
 /** What a task's `start` asks for, unless its prompt does so itself. */
 export function startOf({ start, prompt }: TaskInput, library: Library): Invocation | undefined {
-  const component = start === undefined ? undefined : componentNamed(library, start);
+  const component = start === undefined ? undefined : componentNamed(library, start, ["skill", "command", "subagent"]);
   return component && !invocationIn(prompt, library) ? { component, words: prompt } : undefined;
 }
 

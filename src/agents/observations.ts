@@ -1,9 +1,11 @@
 import { posix } from "node:path";
-import type { Library } from "../library/library.ts";
+import type { Component } from "../library/component.ts";
+import { type Library, ofKind } from "../library/library.ts";
 import type { Skill } from "../library/skill.ts";
 import { unique } from "../lists.ts";
 import { type Billed, estimateTokens, type Said } from "../models/model.ts";
 import type { Step, TaskInput, Trace } from "./agent.ts";
+import { staged } from "./sandbox/sandbox.ts";
 import { commandsOf, onlyViews } from "./shell-commands.ts";
 import type { Call } from "./tool-names.ts";
 
@@ -56,6 +58,12 @@ export function observe(
     missingModules: unique(missing.flatMap(({ modules }) => modules)),
   };
 }
+
+/** The folders from which the texts that the model has may name files, the latest loaded first. */
+export const namingFolders = (library: Library, loaded: readonly Component[]): string[] =>
+  [...loaded.toReversed(), ...ofKind(library, "instruction file")].map(({ folder }) => staged(folder));
+
+export const refusalStep = (reason: string): Step => ({ kind: "agent", text: `(Refused: ${reason})` });
 
 /** Some servers report no usage, and a rise in tokens must still show. */
 export const tokensOf = (request: unknown, { usage, text, calls }: Billed & Said): number =>

@@ -1,21 +1,19 @@
-import type { AdapterName } from "./external/adapters/index.ts";
+import type { KindName } from "../library/kinds/index.ts";
+import { ADAPTERS, type AdapterName } from "./external/adapters/index.ts";
 
 /** What an agent makes use of. A change to anything else cannot show in its episodes. */
 export interface AgentReads {
   /** Of components. */
-  kinds: readonly string[];
+  kinds: readonly KindName[];
   /** Of front matter. */
   keys: readonly string[];
 }
 
-const LISTED = ["name", "description"];
-
-const READS: Record<"built-in" | AdapterName, AgentReads> = {
-  "built-in": { kinds: ["skill"], keys: LISTED },
-  "claude-code": { kinds: ["skill"], keys: [...LISTED, "disable-model-invocation", "paths", "when_to_use"] },
-  codex: { kinds: ["skill"], keys: LISTED },
-  opencode: { kinds: ["skill"], keys: LISTED },
-  command: { kinds: ["skill"], keys: LISTED },
+/** It has no subagents, but a task can start with a subagent's text. */
+const BUILT_IN: AgentReads = {
+  kinds: ["skill", "command", "subagent", "instruction file"],
+  keys: ["name", "description", "disable-model-invocation"],
 };
 
-export const whatAgentReads = (agent: "built-in" | AdapterName): AgentReads => READS[agent];
+export const whatAgentReads = (agent: "built-in" | AdapterName): AgentReads =>
+  agent === "built-in" ? BUILT_IN : ADAPTERS[agent].reads;

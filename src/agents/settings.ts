@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { splitModel } from "../models/providers/index.ts";
 import { type AgentConfig, needsSystemSandbox } from "./agent.ts";
 import { ADAPTERS, type AdapterName } from "./external/adapters/index.ts";
-import { splitModel } from "./proxy/wires/index.ts";
 
 /** The config's keys that choose the agent. */
 export const agentSettings = {
@@ -45,7 +45,7 @@ export function agentConflict(
       ? { key: "agentVersion", message: "The built-in agent has no releases. Remove it." }
       : undefined;
   }
-  const { title, providers } = ADAPTERS[agent];
-  if (providers.includes(splitModel(model).provider)) return undefined;
-  return { key: "model", message: `${title} cannot speak to ${model}. Use ${providers.join("/… or ")}/….` };
+  const { title, protocols } = ADAPTERS[agent];
+  if (protocols.includes(splitModel(model).protocol)) return undefined;
+  return { key: "model", message: `${title} cannot speak to ${model}. Use ${protocols.join("/… or ")}/….` };
 }

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { isBinary, isLfsPointer, type StoredFile, textOf } from "../files.ts";
+import { type Files, isBinary, isLfsPointer, type StoredFile, textOf } from "../files.ts";
+import type { Component } from "../library/component.ts";
 import type { Library } from "../library/library.ts";
-import type { Skill } from "../library/skill.ts";
 import { clipped, listed } from "../words.ts";
 import type { Step, TaskInput, Trace } from "./agent.ts";
-import { folderName } from "./external/links.ts";
-import { missingInCall } from "./observations.ts";
-import { staged, unstaged, WORKSPACE } from "./sandbox/sandbox.ts";
+import { folderName } from "./external/staging.ts";
+import { missingInCall, namingFolders } from "./observations.ts";
+import { unstaged, WORKSPACE } from "./sandbox/sandbox.ts";
 import { commandsOf, onlyViews, unescaped } from "./shell-commands.ts";
 import { type Call, toolName } from "./tool-names.ts";
 
@@ -22,11 +22,13 @@ export interface EpisodeRecord {
   task: TaskInput;
   library: Library;
   steps: readonly Step[];
-  loaded: readonly Skill[];
+  loaded: readonly Component[];
   /** The files whose text the agent gave the model with no file tool, such as a skill's body. */
   given: Iterable<string>;
   /** The files that the sandbox saw programs open. */
   opened: Iterable<string>;
+  /** The library's files that the workspace holds too, at the same paths. */
+  projectFiles?: Files;
 }
 
 /** Which of the library's files reached the model whole or were put to work, and why others that it tried were not. */
@@ -45,7 +47,7 @@ export function filesTakenIn(record: EpisodeRecord): Required<Pick<Trace, "taken
       else addWithImports(path, library, used);
     }
   }
-  if (calls.some((call) => !commandsOf(call).every(onlyViews) && !failureOf(call)))
+  if (calls.some(ranPrograms))
     for (const path of opened) if (library.files.has(path) && !reasons.has(path)) used.add(path);
   const outputs = calls.map(({ output }) => output).join("\n");
   const seen = viewed.size > 0 && outputs.includes("\\n") ? `${outputs}\n${unescaped(outputs)}` : outputs;
@@ -71,6 +73,9 @@ function shareShown(text: string, seen: string): number {
   return lines.length === 0 ? 1 : lines.filter((line) => seen.includes(line)).length / lines.length;
 }
 
+/** Whether a call ran more than viewers, with no failure, so that the files opened during it were put to work. */
+export const ranPrograms = (call: Call): boolean => !commandsOf(call).every(onlyViews) && !failureOf(call);
+
 function failureOf(call: Call): string | undefined {
   const { programs, modules } = missingInCall(call);
   const lacking = [...programs, ...modules.map((module) => `the module ${module.replace(/^\w+:/, "")}`)];
@@ -83,7 +88,7 @@ function failureOf(call: Call): string | undefined {
 /** The library's files that a call gives to a program that works with them, and those that it only asks to see. */
 function filesNamedBy(call: Call, record: EpisodeRecord): { run: string[]; shown: string[] } {
   const { path, file_path, filePath } = call.input;
-  const folders = record.loaded.map(({ folder }) => staged(folder)).reverse();
+  const folders = namingFolders(record.library, record.loaded);
   if (toolName(call.tool) === "read_file")
     return { run: [], shown: filesAt(String(path ?? file_path ?? filePath), [WORKSPACE, ...folders], record) };
   const named = { run: [] as string[], shown: [] as string[] };
@@ -101,10 +106,12 @@ function filesNamedBy(call: Call, record: EpisodeRecord): { run: string[]; shown
 }
 
 /** What `word` names from the first of `folders` where it names anything. A `*` may stand in its last part. */
-function filesAt(word: string, folders: readonly string[], { task, library }: EpisodeRecord): string[] {
+function filesAt(word: string, folders: readonly string[], { task, library, projectFiles }: EpisodeRecord): string[] {
   for (const folder of folders) {
     const absolute = posix.resolve(folder, word.replace(/^~/, "/home"));
-    if (task.files.has(absolute.slice(WORKSPACE.length + 1))) return [];
+    const inWorkspace = posix.relative(WORKSPACE, absolute);
+    if (task.files.has(inWorkspace)) return [];
+    if (projectFiles?.has(inWorkspace)) return [inWorkspace];
     const path = pathInLibrary(absolute, library);
     if (path === undefined) continue;
     if (library.files.has(path)) return [path];

@@ -1,18 +1,17 @@
 import { digest } from "../../digest.ts";
 import { Layers, resultText } from "../../harness/layers/layers.ts";
 import { NO_HARNESS } from "../../harness/schema.ts";
-import { spokenPart } from "../../harness/thoughts.ts";
-import { retrieved } from "../../library/retrieval.ts";
-import { unique } from "../../lists.ts";
+import { instructionsOf } from "../../library/kinds/instructions.ts";
 import type { Gateway } from "../../models/gateway.ts";
 import { argumentsOf, type Message, type Model, type ModelRequest, type ToolCall } from "../../models/model.ts";
+import { spokenPart } from "../../models/thoughts.ts";
 import type { Agent, AgentConfig, AgentRequest, Step, Trace } from "../agent.ts";
 import { loadsAreSettled, type PlayedTask, playUser, STOPPED_AT_LOAD, type TurnResult } from "../dialogue.ts";
 import { type Invocation, invocationIn, startOf } from "../invocation.ts";
-import { observe, tokensOf } from "../observations.ts";
+import { observe, refusalStep, tokensOf } from "../observations.ts";
 import type { Sandbox, Workspace } from "../sandbox/sandbox.ts";
 import { filesTakenIn } from "../taken-in.ts";
-import { firstTurn, nonce, systemPrompt } from "./prompt.ts";
+import { firstTurn, listingFor, nonce, systemPrompt } from "./prompt.ts";
 import { runTool, type ToolContext, toolDefinitions } from "./tools.ts";
 
 interface BuiltInOptions {
@@ -58,17 +57,26 @@ class Conversation {
     const { task, library, caller } = episode;
     this.#config = config;
     this.#episode = episode;
-    this.#model = gateway.model(config.model, caller, config.temperature);
-    this.#tools = { library, workspace, allowed: task.tools, loaded: new Set(), given: new Set(), opened: new Set() };
+    this.#model = gateway.model(config.model, caller, config);
+    const prompts = (task.relay?.steps ?? [task]).map((step) => step.prompt);
+    const asked = [startOf(task, library), invocationIn(task.prompt, library)].flatMap((one) => one?.component ?? []);
+    const instructions = instructionsOf(library);
+    this.#tools = {
+      library,
+      workspace,
+      allowed: task.tools,
+      canLoad: asked.length > 0 || library.components.some(({ kind }) => kind === "skill" || kind === "command"),
+      loaded: new Set(),
+      given: new Set(instructions.map(({ path }) => path)),
+      opened: new Set(),
+    };
     this.#layers = new Layers(episode.harness ?? NO_HARNESS, {
       tools: toolDefinitions(this.#tools, sandbox.kind),
       files: [...task.files.keys()],
       onIntervention: (intervention) => this.#interventions.push({ ...intervention, after: this.#steps.length }),
     });
-    const prompts = (task.relay?.steps ?? [task]).map((step) => step.prompt);
-    const found = prompts.flatMap((text) => retrieved(library, text, config.listing.retrieve).skills);
-    const listed = config.listing.retrieve ? { ...library, skills: unique(found) } : library;
-    const system = [systemPrompt(listed, caller.trial), task.instructions].filter(Boolean).join("\n\n");
+    const listing = listingFor(library, { prompts, most: config.listing.retrieve, asked });
+    const system = systemPrompt({ listing, instructions, ofTask: task.instructions, trial: caller.trial });
     this.#request = { system, nonce: nonce(caller.trial), messages: [], tools: this.#layers.tools };
   }
 
@@ -119,17 +127,22 @@ class Conversation {
       if (reply.outOfContext) return { answer: "", ending: "out of context" };
       this.#spent.calls++;
       this.#spent.tokens += tokensOf(request, reply);
+      if (reply.refused) {
+        this.#steps.push(refusalStep(reply.refused));
+        return { answer: "", ending: "refused" };
+      }
       const calls = conclusion ? [] : reply.calls;
       request.messages.push({ role: "assistant", text: reply.text, calls, native: reply.native });
       const spoken = spokenPart(reply.text);
       if (spoken) this.#steps.push({ kind: "agent", text: spoken });
-      this.#cutOff = reply.usage.output >= this.#config.limits.outputTokens;
+      // Older tapes lack the mark.
+      this.#cutOff = Boolean(reply.cutOff) || reply.usage.output >= this.#config.limits.outputTokens;
       for (const call of calls)
         request.messages.push({ role: "tool", callId: call.id, text: await this.#perform(call, stepsLeft) });
       if (calls.length > 0) continue;
 
       const results: string[] = [];
-      for (const call of conclusion ? [] : layers.rescue(reply.text))
+      for (const call of conclusion || reply.cutOff ? [] : layers.rescue(reply.text))
         results.push(resultText(call, await this.#perform(call, stepsLeft)));
       const answer = { text: spoken, cutOff: this.#cutOff };
       const words = results.join("\n\n") || layers.afterAnswer(answer, conclusion ? 0 : stepsLeft);

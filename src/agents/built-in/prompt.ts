@@ -1,7 +1,10 @@
 import { digest } from "../../digest.ts";
-import type { Library } from "../../library/library.ts";
-import type { Skill } from "../../library/skill.ts";
-import { sortBy } from "../../lists.ts";
+import type { Component } from "../../library/component.ts";
+import { type Library, ofKind } from "../../library/library.ts";
+import { retrieved } from "../../library/retrieval.ts";
+import { range, sortBy, unique } from "../../lists.ts";
+import { isManualOnly } from "../invocation.ts";
+import { staged } from "../sandbox/sandbox.ts";
 
 // Every word here is part of the tape's keys: a change makes users pay for their recorded episodes again.
 const ROLE = "You complete the user's task. Use the tools when they help, then give your final answer as plain text.";
@@ -10,24 +13,50 @@ const SKILLS = "When one of these skills fits the task, load it with the skill t
 /** Few enough that the provider's prompt cache holds every order. */
 const LISTING_ORDERS = 4;
 
-export const listingLine = (skill: Pick<Skill, "name" | "description">): string =>
+export const listingLine = (skill: Pick<Component, "name" | "description">): string =>
   `- ${skill.name}: ${skill.description}`;
 
-const prompts = new WeakMap<Library, string[]>();
+interface Wanted {
+  prompts: readonly string[];
+  /** The config's `listing.retrieve`. */
+  most?: number;
+  /** What the user starts by name. */
+  asked: readonly Component[];
+}
 
-/** Orders by a hash of each name, so that adding a skill leaves the others as they were. */
-export function systemPrompt(library: Library, trial: number): string {
-  if (library.skills.length === 0) return ROLE;
-  const order = trial % LISTING_ORDERS;
-  const known = prompts.get(library) ?? [];
-  prompts.set(library, known);
-  known[order] ??= [
+/** The skills and commands that the model is told of. */
+export function listingFor(library: Library, { prompts, most, asked }: Wanted): Component[] {
+  const skills = most ? prompts.flatMap((text) => retrieved(library, text, most).skills) : library.skills;
+  return unique([...[...skills, ...ofKind(library, "command")].filter((one) => !isManualOnly(one)), ...asked]);
+}
+
+const ranks = new WeakMap<Component, string[]>();
+
+/** By a hash of the name, so that adding a skill leaves the others' order as it was. */
+function rankOf(component: Component, trial: number): string {
+  const known = ranks.get(component) ?? range(LISTING_ORDERS).map((order) => digest(order, component.name));
+  ranks.set(component, known);
+  return known[trial % LISTING_ORDERS] as string;
+}
+
+interface PromptParts {
+  listing: readonly Component[];
+  /** The project's instruction files. */
+  instructions: readonly { path: string; text: string }[];
+  ofTask?: string;
+  trial: number;
+}
+
+export function systemPrompt({ listing, instructions, ofTask, trial }: PromptParts): string {
+  const lines = sortBy(listing, (component) => rankOf(component, trial)).map(listingLine);
+  return [
     ROLE,
-    "",
-    SKILLS,
-    ...sortBy(library.skills, (skill) => digest(order, skill.name)).map(listingLine),
-  ].join("\n");
-  return known[order];
+    lines.length > 0 && [SKILLS, ...lines].join("\n"),
+    ...instructions.map(({ path, text }) => `Follow the project's instructions in ${staged(path)}:\n\n${text}`),
+    ofTask,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** Consonants only: digits would leak into numeric answers, and vowels could spell a word. */

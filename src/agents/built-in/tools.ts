@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { isBinary, textOf } from "../../files.ts";
+import type { Component } from "../../library/component.ts";
 import type { Library } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
-import type { Skill } from "../../library/skill.ts";
 import { argumentsOf, type ToolCall, type ToolDefinition } from "../../models/model.ts";
-import { componentNamed, type Invocation, withArguments } from "../invocation.ts";
-import { loadedByCommand } from "../observations.ts";
+import { componentNamed, type Invocation, isManualOnly, withArguments } from "../invocation.ts";
+import { loadedByCommand, namingFolders } from "../observations.ts";
 import { LIBRARY, type Sandbox, staged, WORKSPACE, type Workspace } from "../sandbox/sandbox.ts";
-import { onlyViews, splitCommand } from "../shell-commands.ts";
+import { ranPrograms } from "../taken-in.ts";
 import { type Call, isAllowed } from "../tool-names.ts";
 
 const MOST_COMMAND_CHARACTERS = 30_000;
@@ -19,7 +19,9 @@ export interface ToolContext {
   workspace: Workspace;
   /** The task's own choice of tools. */
   allowed?: readonly string[];
-  loaded: Set<Skill>;
+  /** Whether there is anything for the `skill` tool to load. */
+  canLoad: boolean;
+  loaded: Set<Component>;
   /** The library's files whose text the `skill` tool gave, and those that programs opened. */
   given: Set<string>;
   opened: Set<string>;
@@ -49,6 +51,7 @@ const skill = defineTool(["skill", "Load a skill's instructions."], ["name"], as
   const isInvoked = invoked?.component.name === name;
   const found = isInvoked ? invoked.component : componentNamed(library, name);
   if (!found) return `Error: there is no skill named "${name}".`;
+  if (isManualOnly(found) && !isInvoked && !loaded.has(found)) return `Error: only the user can start "${name}".`;
   loaded.add(found);
   given.add(found.path);
   const text = resolvedBody(found, LIBRARY);
@@ -58,7 +61,7 @@ const skill = defineTool(["skill", "Load a skill's instructions."], ["name"], as
 
 const readFile = defineTool(["read_file", "Read a file."], ["path"], async ({ path }, toolContext) => {
   // A body names its own files relative to its folder, and models pass those names on as they are.
-  for (const folder of [WORKSPACE, ...[...toolContext.loaded].reverse().map((loaded) => staged(loaded.folder))]) {
+  for (const folder of [WORKSPACE, ...namingFolders(toolContext.library, [...toolContext.loaded])]) {
     const absolute = posix.resolve(folder, path);
     const file = await toolContext.workspace.read(absolute);
     if (!file) continue;
@@ -80,17 +83,14 @@ const writeFile = defineTool(
 
 const bash = defineTool(["bash", "Run a shell command."], ["command"], async ({ command }, toolContext) => {
   const { output, exitCode } = await toolContext.workspace.run(command);
-  const opened = toolContext.workspace.takeOpened();
-  if (exitCode === 0 && !splitCommand(command).every(onlyViews))
-    for (const path of opened) toolContext.opened.add(path);
   for (const skill of loadedByCommand(toolContext.library, command, output)) toolContext.loaded.add(skill);
   return cut(output, MOST_COMMAND_CHARACTERS) + (exitCode === 0 ? "" : `\nExit status ${exitCode}`);
 });
 
 export const BUILT_IN_TOOLS: ToolDefinition[] = [skill, readFile, writeFile, bash].map((tool) => tool.definition);
 
-const toolsFor = ({ library, allowed }: ToolContext): Tool[] =>
-  [...(library.skills.length > 0 ? [skill] : []), readFile, writeFile, bash].filter(({ definition }) =>
+const toolsFor = ({ canLoad, allowed }: ToolContext): Tool[] =>
+  [...(canLoad ? [skill] : []), readFile, writeFile, bash].filter(({ definition }) =>
     isAllowed(definition.name, allowed),
   );
 
@@ -108,5 +108,8 @@ export async function runTool(call: ToolCall, toolContext: ToolContext): Promise
   let output = `Error: there is no tool named "${call.name}".`;
   if (lacking) output = `Error: the arguments must be a JSON object with the string "${lacking}".`;
   else if (tool) output = (await tool.run(input as Record<string, string>, toolContext)) || "(no output)";
-  return { kind: "call", tool: call.name, input, output };
+  const step: Call = { kind: "call", tool: call.name, input, output };
+  const opened = tool === bash ? toolContext.workspace.takeOpened() : [];
+  if (ranPrograms(step)) for (const path of opened) toolContext.opened.add(path);
+  return step;
 }

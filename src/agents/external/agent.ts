@@ -1,21 +1,23 @@
 import { freemem } from "node:os";
 import { Unmeasured } from "../../errors.ts";
-import { type Files, type StoredFile, textFile, textOf } from "../../files.ts";
+import type { Files, StoredFile } from "../../files.ts";
 import type { Library } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import type { Gateway } from "../../models/gateway.ts";
-import type { Agent, AgentConfig, AgentRequest, Attempt } from "../agent.ts";
+import { splitModel } from "../../models/providers/index.ts";
+import { isWithin } from "../../paths.ts";
+import type { Agent, AgentConfig, AgentRequest } from "../agent.ts";
 import { firstTurn } from "../built-in/prompt.ts";
 import { loadsAreSettled, playUser, type TurnResult } from "../dialogue.ts";
-import { startOf } from "../invocation.ts";
+import { invocationIn, startOf } from "../invocation.ts";
 import { recordingProxy } from "../proxy/proxy.ts";
-import { splitModel, WIRES } from "../proxy/wires/index.ts";
 import { LIBRARY } from "../sandbox/sandbox.ts";
 import type { EpisodeFolders, Machine } from "../sandbox/system/machine.ts";
 import { PROXY_URL } from "../sandbox/system/network.ts";
 import type { Finished } from "../sandbox/system/process.ts";
 import { systemSandbox, workspaceIn } from "../sandbox/system/system.ts";
-import type { Adapter, Setting } from "./adapters/adapter.ts";
+import type { Adapter, EpisodeSetup } from "./adapters/adapter.ts";
+import { projectFilesOf, withPlaceholdersFilled } from "./staging.ts";
 import { Transcript } from "./transcript.ts";
 import { TurnSupervisor } from "./turn.ts";
 
@@ -45,42 +47,56 @@ export function externalAgent(options: ExternalOptions): Agent {
       Math.min(freemem(), process.constrainedMemory() || Infinity),
     ),
     sandbox: systemSandbox(machine, config.limits.commandSeconds),
-    async run(assignment) {
-      const { task, library } = assignment;
-      const setting: Setting = { config, task, library, ...splitModel(config.model), url: PROXY_URL };
-      const files = libraries.get(library) ?? filesFor(adapter, library);
+    async run(request) {
+      const { library } = request;
+      const files =
+        libraries.get(library) ??
+        withPlaceholdersFilled(library, new Map([...library.files, ...(adapter.libraryFiles?.(library) ?? [])]));
       libraries.set(library, files);
-      const home = adapter.home(setting);
-      const episode = machine.open({ workspace: task.files, library: files, home: home.files, homeLinks: home.links });
-      return converse(options, assignment, setting, episode, files).finally(episode.close);
+      const setup = setupFor(config, request);
+      const home = adapter.home(setup);
+      const projectFiles = withoutClashes(projectFilesOf(library, files), request.task.files);
+      const workspace = new Map([...projectFiles, ...request.task.files]);
+      const folders = machine.open({ workspace, library: files, home: home.files, homeLinks: home.links });
+      const transcript = new Transcript(adapter, setup, { files, projectFiles });
+      try {
+        const result = await converse(options, request, { setup, folders, transcript });
+        // Graders are to see the agent's work, and nothing that the pull request wrote.
+        const isLeftAsGiven = (path: string, { bytes }: StoredFile): boolean =>
+          projectFiles.has(path) && Buffer.from(bytes).equals((projectFiles.get(path) as StoredFile).bytes);
+        return {
+          trace: { ...result, ...transcript.summary(folders.takeOpened()) },
+          files: new Map([...folders.workspace()].filter(([path, file]) => !isLeftAsGiven(path, file))),
+        };
+      } finally {
+        folders.close();
+      }
     },
     close: () => machine.close(),
   };
 }
 
-/** No agent knows every spelling of the placeholders, so all get them filled in. */
-function filesFor(adapter: Adapter, library: Library): Files {
-  const files = new Map([...library.files, ...(adapter.libraryFiles?.(library) ?? [])]);
-  for (const skill of library.skills) {
-    const body = resolvedBody(skill, LIBRARY);
-    if (body === skill.body) continue;
-    const text = textOf(files.get(skill.path) as StoredFile);
-    const start = text.lastIndexOf(skill.body);
-    files.set(skill.path, textFile(text.slice(0, start) + body + text.slice(start + skill.body.length)));
-  }
-  return files;
+/** No user can start a subagent by name, so a task that starts with one gets its text as instructions. */
+function setupFor(config: AgentConfig, { task, library }: AgentRequest): EpisodeSetup {
+  const started = startOf(task, library)?.component;
+  const role = started?.kind === "subagent" && resolvedBody(started, LIBRARY);
+  const instructions = [role, task.instructions].filter(Boolean).join("\n\n") || undefined;
+  return { config, task: { ...task, instructions }, library, ...splitModel(config.model), url: PROXY_URL };
+}
+
+/** The task's own files come first. */
+function withoutClashes(files: Files, inputs: Files): Files {
+  const clashes = (path: string): boolean =>
+    [...inputs.keys()].some((own) => isWithin(own, path) || isWithin(path, own));
+  return new Map([...files].filter(([path]) => !clashes(path)));
 }
 
 async function converse(
-  options: ExternalOptions,
-  assignment: AgentRequest,
-  setting: Setting,
-  episode: EpisodeFolders,
-  libraryFiles: Files,
-): Promise<Attempt> {
-  const { adapter, config, gateway, machine } = options;
-  const { task, library, caller } = assignment;
-  const transcript = new Transcript(adapter, library, WIRES[setting.provider]);
+  { adapter, config, gateway, machine }: ExternalOptions,
+  request: AgentRequest,
+  { setup, folders, transcript }: { setup: EpisodeSetup; folders: EpisodeFolders; transcript: Transcript },
+): Promise<TurnResult> {
+  const { task, library, caller } = request;
   const limits = {
     steps: task.limits?.steps ?? config.limits.steps,
     commandSeconds: task.limits?.commandSeconds ?? config.limits.commandSeconds,
@@ -101,21 +117,22 @@ async function converse(
 
   async function takeTurn(text: string): Promise<TurnResult> {
     transcript.steps.push({ kind: "user", text });
-    const started = turns === 0 ? startOf(task, library) : undefined;
-    const typed = started ? `${adapter.mention?.(started.component) ?? `/${started.component.name}`} ${text}` : text;
-    const { readOnly, ...invocation } = adapter.invoke(setting, { text: typed, index: turns++ });
+    const asked = (turns === 0 ? startOf(task, library) : undefined) ?? invocationIn(text, library);
+    const mention = asked && asked.component.kind !== "subagent" && adapter.mention(asked.component, library);
+    // A task's `/name` is put into the agent's own spelling.
+    const typed = mention ? `${mention} ${invocationIn(text, library)?.words ?? text}`.trimEnd() : text;
+    if (asked) transcript.noteAsked(asked.component);
+    const { readOnly, ...invocation } = adapter.invoke(setup, { text: typed, index: turns++ });
     supervisor = new TurnSupervisor(transcript, limits);
-    const mounts = readOnly ? episode.readOnlyWorkspace : [];
+    const mounts = readOnly ? folders.readOnlyWorkspace : [];
     return supervisor.supervise(async (signal) =>
-      answerOf(adapter, await episode.run({ ...invocation, mounts, network, signal })),
+      answerOf(adapter, await folders.run({ ...invocation, mounts, network, signal })),
     );
   }
 
   const prompt = firstTurn(task.prompt, [...task.files.keys()]);
-  const workspace = workspaceIn(episode, limits.commandSeconds);
-  const result = await playUser(assignment, prompt, takeTurn, workspace).finally(network.release);
-  const trace = { ...result, ...transcript.summary(task, libraryFiles, episode.takeOpened()) };
-  return { trace, files: episode.workspace() };
+  const workspace = workspaceIn(folders, limits.commandSeconds);
+  return playUser(request, prompt, takeTurn, workspace).finally(network.release);
 }
 
 function answerOf({ title, answer }: Adapter, { stdout, stderr, exitCode }: Finished): string {

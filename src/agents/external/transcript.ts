@@ -1,40 +1,64 @@
 import { digest } from "../../digest.ts";
 import type { Files } from "../../files.ts";
 import { isRecord } from "../../input/values.ts";
-import type { Library } from "../../library/library.ts";
+import type { Component } from "../../library/component.ts";
+import { instructionsOf } from "../../library/kinds/instructions.ts";
+import { type Library, ofKind } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { skillFileIn } from "../../library/skill-file.ts";
-import { argumentsOf } from "../../models/model.ts";
+import { argumentsOf, type Reply } from "../../models/model.ts";
+import { type Body, type RelayRules, textIn } from "../../models/protocol.ts";
+import { PROTOCOLS } from "../../models/providers/index.ts";
 import type { Step, TaskInput, Trace } from "../agent.ts";
 import type { TurnResult } from "../dialogue.ts";
-import { loadedByCommand, observe, tokensOf } from "../observations.ts";
-import { type Body, type Heard, textIn, type Wire } from "../proxy/wires/wire.ts";
+import { componentNamed } from "../invocation.ts";
+import { loadedByCommand, observe, refusalStep, tokensOf } from "../observations.ts";
 import { LIBRARY } from "../sandbox/sandbox.ts";
 import { unescaped } from "../shell-commands.ts";
 import { filesTakenIn } from "../taken-in.ts";
-import type { Call } from "../tool-names.ts";
-import type { Adapter } from "./adapters/adapter.ts";
-import { folderName } from "./links.ts";
+import { type Call, toolName } from "../tool-names.ts";
+import type { Adapter, EpisodeSetup } from "./adapters/adapter.ts";
+import { folderName } from "./staging.ts";
+
+/** The library's files as the agent has them, and those of them that lie in its workspace too. */
+interface StagedFiles {
+  files: Files;
+  projectFiles: Files;
+}
 
 /** An episode as its model calls show it. The agent's own account is not needed, and its subagents are included. */
 export class Transcript {
   readonly steps: Step[] = [];
   readonly #adapter: Adapter;
+  readonly #task: TaskInput;
   readonly #library: Library;
-  readonly #wire: Wire;
+  readonly #staged: StagedFiles;
+  readonly #rules: RelayRules;
   readonly #unanswered = new Map<unknown, Call>();
-  readonly #loaded = new Set<Skill>();
+  readonly #loaded = new Set<Component>();
   /** The files whose text the agent gave the model by itself. */
   readonly #given = new Set<string>();
+  /** The texts that it may give so, and has not yet. */
+  readonly #unseen: Map<string, string>;
+  readonly #asked = new Set<Component>();
   readonly #spent = { calls: 0, tokens: 0 };
   readonly #exchanges: string[] = [];
   #crowdedOut?: string[];
 
-  constructor(adapter: Adapter, library: Library, wire: Wire) {
+  constructor(adapter: Adapter, { task, library, protocol }: EpisodeSetup, staged: StagedFiles) {
     this.#adapter = adapter;
+    this.#task = task;
     this.#library = library;
-    this.#wire = wire;
+    this.#staged = staged;
+    this.#rules = PROTOCOLS[protocol].relay;
+    const subagents = ofKind(library, "subagent").map((one) => ({ path: one.path, text: resolvedBody(one, LIBRARY) }));
+    this.#unseen = new Map([...instructionsOf(library), ...subagents].map(({ path, text }) => [path, text]));
+  }
+
+  /** The user or the model has named it. It is loaded once its text shows in a request. */
+  noteAsked(component: Component): void {
+    this.#asked.add(component);
   }
 
   noteRequest(body: Body): void {
@@ -43,7 +67,7 @@ export class Transcript {
     const text = stringsIn(body).join("\n");
     this.#exchanges.push(digest(text));
     // The last for each id, since some servers number the calls of every reply from 0.
-    for (const [id, output] of new Map(this.#wire.outputs(body))) {
+    for (const [id, output] of new Map(this.#rules.outputs(body))) {
       const call = output === undefined ? undefined : this.#unanswered.get(id);
       if (!call) continue;
       this.#unanswered.delete(id);
@@ -51,11 +75,13 @@ export class Transcript {
       const shown = skillsShownBy(call, library).map(({ folder }) => folder);
       for (const skill of library.skills) if (shown.includes(skill.folder)) this.#loaded.add(skill);
     }
-    for (const skill of library.skills) {
-      if (!announcement || !text.includes(announcement(skill))) continue;
-      this.#loaded.add(skill);
-      this.#given.add(skill.path);
+    const announced = announcement ? library.skills.filter((skill) => text.includes(announcement(skill))) : [];
+    for (const component of [...announced, ...[...this.#asked].filter(({ body }) => isShownIn(text, body))]) {
+      this.#loaded.add(component);
+      this.#given.add(component.path);
     }
+    for (const [path, words] of this.#unseen)
+      if (isShownIn(text, words) && this.#unseen.delete(path)) this.#given.add(path);
     if (this.#crowdedOut || !listing || !text.includes(listing.heading)) return;
     const listed = bare(text);
     const missing = library.skills.filter(({ description }) => !listed.includes(bare(description)));
@@ -66,7 +92,7 @@ export class Transcript {
     return [...this.#loaded].map(({ name }) => name);
   }
 
-  noteReply(body: Body, reply: Heard): void {
+  noteReply(body: Body, reply: Reply): void {
     const { text, calls } = reply;
     this.#spent.calls++;
     this.#spent.tokens += tokensOf(body, reply);
@@ -77,21 +103,27 @@ export class Transcript {
       ),
     );
     if (text) this.steps.push({ kind: "agent", text });
+    if (reply.refused) this.steps.push(refusalStep(reply.refused));
     for (const call of calls) {
       const step: Call = { kind: "call", tool: call.name, input: argumentsOf(call), output: "" };
       this.steps.push(step);
       this.#unanswered.set(call.id, step);
+      const command =
+        toolName(call.name) === "skill" && componentNamed(this.#library, `${step.input.skill}`, ["command"]);
+      if (command) this.noteAsked(command);
     }
   }
 
-  /** `files` are the library's as the agent had them, and `opened` those of them that its programs opened. */
-  summary(task: TaskInput, files: Files, opened: readonly string[]): Omit<Trace, keyof TurnResult> {
+  /** `opened` are the library's files that the agent's programs opened. */
+  summary(opened: readonly string[]): Omit<Trace, keyof TurnResult> {
     const { steps } = this;
+    const task = this.#task;
+    const { files, projectFiles } = this.#staged;
     const library = { ...this.#library, files };
     return {
       ...this.#spent,
       ...observe(task, steps),
-      ...filesTakenIn({ task, library, steps, loaded: [...this.#loaded], given: this.#given, opened }),
+      ...filesTakenIn({ task, library, steps, loaded: [...this.#loaded], given: this.#given, opened, projectFiles }),
       steps,
       loaded: this.loaded,
       crowdedOut: this.#crowdedOut,
@@ -99,6 +131,12 @@ export class Transcript {
       fingerprint: digest(this.#exchanges.toSorted()),
     };
   }
+}
+
+/** Agents drop front matter and comments, and fill in placeholders, arguments and commands' outputs. */
+function isShownIn(request: string, text: string): boolean {
+  const pieces = text.replace(/^---\n.*?\n---|<!--.*?-->/gs, "").split(/\n|\$?\{\w+\}|\$[\w[\]]+|!`.*?`/);
+  return pieces.some((piece) => piece.trim()) && pieces.every((piece) => request.includes(piece.trim()));
 }
 
 function stringsIn(value: unknown): string[] {

@@ -1,7 +1,6 @@
 import { Unmeasured } from "../../errors.ts";
 import { STOPPED_AT_LOAD, type TurnResult } from "../dialogue.ts";
-import type { ModelCall } from "../proxy/proxy.ts";
-import type { Relayed } from "../proxy/upstream.ts";
+import type { ModelCall, Relayed } from "../proxy/proxy.ts";
 import { limitTime } from "../sandbox/system/process.ts";
 import type { Transcript } from "./transcript.ts";
 
@@ -11,6 +10,13 @@ const START_SECONDS = 60;
 const EXIT_SECONDS = 10;
 
 const gaveUp = (): Unmeasured => new Unmeasured("The agent stopped waiting for the model's reply.");
+
+/** Why a reply is not handed on. A program would run half a call, or take a refusal for a fault of its own. */
+function endingOf({ outOfContext, refused, cutOff }: Relayed): TurnResult["ending"] | undefined {
+  if (outOfContext) return "out of context";
+  if (refused) return "refused";
+  return cutOff === "call" ? "out of tokens" : undefined;
+}
 
 interface TurnLimits {
   steps: number;
@@ -82,12 +88,10 @@ export class TurnSupervisor {
       return undefined;
     }
     const reply = ++this.#calls > this.#limits.steps ? undefined : await ask();
-    if (reply && !reply.outOfContext) {
-      this.#transcript.noteReply(body, reply);
-      return reply;
-    }
-    if (!this.#stop.signal.aborted)
-      this.#endedEarly ??= { answer: "", ending: reply ? "out of context" : "out of steps" };
+    if (reply && !reply.outOfContext) this.#transcript.noteReply(body, reply);
+    const ending = reply ? endingOf(reply) : "out of steps";
+    if (!ending) return reply;
+    if (!this.#stop.signal.aborted) this.#endedEarly ??= { answer: "", ending };
     return undefined;
   }
 }

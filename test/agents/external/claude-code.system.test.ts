@@ -14,15 +14,13 @@ wholeCheck({ settings, load, shell });
 
 test("stages a plugin with its subagents, commands and hooks", async () => {
   const hook = { type: "command", command: "echo ran > /workspace/hook.txt" };
-  const library = libraryOf(
-    {
-      "shop/skills/stock/SKILL.md": skillFile("stock", "Counts stock.", "Count the shelf."),
-      "shop/agents/counter.md": skillFile("counter", "Counts crates.", "You count crates."),
-      "shop/commands/tally.md": "---\ndescription: Makes a tally.\n---\nTally it.\n",
-      "shop/hooks/hooks.json": JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }),
-    },
-    [{ name: "shop", folder: "shop", shelves: ["shop/skills"], parts: ["shop"] }],
-  );
+  const library = libraryOf({
+    "shop/skills/stock/SKILL.md": skillFile("stock", "Counts stock.", "Count the shelf."),
+    "shop/agents/counter.md": skillFile("counter", "Counts crates.", "You count crates."),
+    "shop/commands/tally.md": "---\ndescription: Makes a tally.\n---\nTally it.\n",
+    "shop/hooks/hooks.json": JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }),
+    "shop/.claude-plugin/plugin.json": '{ "name": "shop" }',
+  });
   const main = inTurn(
     use("Agent", { subagent_type: "shop:counter", description: "Count", prompt: "Go." }),
     say("Twelve."),
@@ -36,6 +34,47 @@ test("stages a plugin with its subagents, commands and hooks", async () => {
   expect(textOf(files.get("hook.txt"))).toBe("ran\n");
   await run({ library });
   expect(model.requests).toHaveLength(4);
+});
+
+test("a plugin's manifest counts as it is written, and a marketplace's entry stands in for a missing one", async () => {
+  const model = await openModel(() => say("Done."));
+  const { run } = await openBench(settings, model);
+  const isListedWith = async (name, manifest) => {
+    const files = {
+      "shop/skills/stock/SKILL.md": skillFile("stock", "Counts stock.", "Count."),
+      [name]: JSON.stringify(manifest),
+    };
+    const { trace } = await run({ library: libraryOf(files) });
+    return trace.crowdedOut.length === 0;
+  };
+  expect(await isListedWith("shop/.claude-plugin/plugin.json", { name: "shop" })).toBe(true);
+  // Claude Code refuses a path that does not begin with "./".
+  expect(await isListedWith("shop/.claude-plugin/plugin.json", { name: "shop", skills: ["skills/stock"] })).toBe(false);
+  const plugins = [{ name: "store", source: "./", strict: false, skills: ["./shop/skills/stock"] }];
+  expect(await isListedWith(".claude-plugin/marketplace.json", { name: "all", owner: { name: "a" }, plugins })).toBe(
+    true,
+  );
+  expect(model.requests.at(-1).text).toContain("store:stock");
+});
+
+test("has a project's commands, subagents and hooks", async () => {
+  const hook = { type: "command", command: 'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/start.sh' };
+  const library = libraryOf({
+    ".claude/skills/stock/SKILL.md": skillFile("stock", "Counts stock.", "Count the shelf."),
+    ".claude/agents/counter.md": skillFile("counter", "Counts crates.", "You count crates."),
+    ".claude/commands/tally.md": "---\ndescription: Makes a tally.\n---\nTally $ARGUMENTS twice.\n",
+    ".claude/settings.json": JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }),
+    ".claude/hooks/start.sh": "echo ran > hook.txt",
+  });
+  const main = inTurn(use("Agent", { subagent_type: "counter", description: "Count", prompt: "Go." }), say("Twelve."));
+  const model = await openModel((view) => (view.text.includes("You count crates.") ? say("12") : main(view)));
+  const { trace, files } = await (await openBench(settings, model)).run({ library, start: "tally", prompt: "jars" });
+  expect(model.requests[0].text).toContain("Tally jars twice.");
+  expect(trace).toMatchObject({
+    loaded: ["tally"],
+    takenIn: [".claude/agents/counter.md", ".claude/commands/tally.md"],
+  });
+  expect([...files.keys()]).toEqual(["hook.txt"]);
 });
 
 test("reaches a file outside the skill's folder, and counts reading a skill as a load", async () => {

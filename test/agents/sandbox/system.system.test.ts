@@ -3,15 +3,14 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { prepareRunnerSandbox } from "../../../src/agents/sandbox/system/runner.ts";
-import { configSchema } from "../../../src/config/schema.ts";
 import { InputError } from "../../../src/errors.ts";
 import { textOf } from "../../../src/files.ts";
-import { KEY } from "../../support/model-server.ts";
+import { KEY, modelServer, say, use } from "../../support/model-server.ts";
 import { repository, startCli, temporaryFolder } from "../../support/repository.ts";
 import { config, HARMFUL, openShop, skillFile } from "../../support/shop.ts";
 import { textsOf } from "../../tasks/kit.ts";
 import { filesOf, libraryOf, openBench, pathWith } from "../support/kit.ts";
+import { expectFilesTakenIn } from "../support/taken-in-suite.ts";
 
 const LIBRARY = libraryOf({ "skills/a/SKILL.md": "---\nname: a\ndescription: A.\n---\nBe brief.\n" });
 const REFUSING = 'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1';
@@ -168,15 +167,46 @@ test("refuses with the fix where no sandbox can start", async () => {
   expect(error.message).toMatch(/Permission denied.*sudo sysctl/);
 });
 
-test("only a runner of GitHub's is prepared, and only where it needs to be", async () => {
+test("only a runner of GitHub's is prepared, for the Action, and only where it needs to be", async () => {
   const log = join(temporaryFolder(), "sudo.txt");
   const [sudo] = pathWith("sudo", `echo "$@" > ${log}`).split(":");
-  const env = { RUNNER_OS: "Linux", RUNNER_ENVIRONMENT: "github-hosted", PATH: sudo };
-  const settings = configSchema.parse({ model: "openai/m", agent: "codex" });
-  await prepareRunnerSandbox({ ...settings, agent: "built-in" }, env);
-  await prepareRunnerSandbox(settings, { ...env, RUNNER_ENVIRONMENT: "self-hosted" });
-  await prepareRunnerSandbox(settings, { ...env, PATH: `${sudo}:${process.env.PATH}` });
+  const PATH = `${sudo}:${pathWith("bwrap", `[ -e ${log} ] && exec "$REAL" "$@"; ${REFUSING}`)}`;
+  const env = { RUNNER_OS: "Linux", RUNNER_ENVIRONMENT: "github-hosted", REGRESSION_TAX_PREPARE_SANDBOX: "1", PATH };
+  const kindWith = async (changes, needsPrograms = true) =>
+    (await openBench({}, undefined, { hostEnv: { ...env, ...changes }, needsPrograms })).agent.sandbox.kind;
+  expect(await kindWith({}, false)).toBe("virtual");
+  expect(await kindWith({ RUNNER_ENVIRONMENT: "self-hosted" })).toBe("virtual");
+  expect(await kindWith({ REGRESSION_TAX_PREPARE_SANDBOX: "" })).toBe("virtual");
+  expect(await kindWith({ PATH: `${sudo}:${process.env.PATH}` })).toBe("system");
   expect(existsSync(log)).toBe(false);
-  await prepareRunnerSandbox(settings, env);
+  expect(await kindWith({})).toBe("system");
   expect(readFileSync(log, "utf8")).toMatch(/install.*bubblewrap.*sysctl/);
 });
+
+test("a host that refuses a sandbox inside a private network is found out at the start", async () => {
+  const hostEnv = { PATH: pathWith("nsenter", 'echo "nsenter: Operation not permitted" >&2; exit 1') };
+  await expect(openBench({ agent: "command", agentCommand: "true" }, undefined, { hostEnv })).rejects.toThrow(
+    /cannot start.*nsenter/,
+  );
+  expect((await openBench({ sandbox: "system" }, undefined, { hostEnv })).agent.sandbox.kind).toBe("system");
+});
+
+test("no reply that was recorded in one sandbox serves the other", async () => {
+  const model = await modelServer(() => say("Done."));
+  const virtual = await openBench({ sandbox: "virtual" }, model);
+  await virtual.run();
+  await (await openBench({ sandbox: "system" }, model, { stateFolder: virtual.stateFolder })).run();
+  expect(model.requests).toHaveLength(2);
+  await (await openBench({ sandbox: "virtual" }, model, { stateFolder: virtual.stateFolder })).run();
+  expect(model.requests).toHaveLength(2);
+});
+
+test("tells which files the built-in agent took in", () =>
+  expectFilesTakenIn(
+    {
+      settings: { sandbox: "system" },
+      load: (name) => use("skill", { name }),
+      shell: (command) => use("bash", { command }),
+    },
+    modelServer,
+  ));

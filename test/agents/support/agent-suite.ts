@@ -10,6 +10,8 @@ import { LINES, outcomesOf, skillFile } from "../../support/shop.ts";
 import { KEY } from "../proxy/streaming-model.ts";
 import { CACHE, inTurn, libraryOf, openBench, openModel, pathWith } from "./kit.ts";
 
+import { expectFilesTakenIn } from "./taken-in-suite.ts";
+
 const MINUTES = 60_000;
 const BODY = "Each item has a sheet in {baseDir}.";
 const PRICES = "skills/prices/SKILL.md";
@@ -140,6 +142,25 @@ export function agentSuite({ settings, load, shell, mention }) {
     expect(trace.loaded).toEqual(["prices"]);
     expect(model.requests[0].text).toContain("Each item has");
   });
+
+  test("starts with a skill loaded, and follows a project's instructions", async () => {
+    const model = await openModel(() => say("Done."));
+    const library = libraryOf({ [`.agents/${PRICES}`]: prices(), "AGENTS.md": "Round up.", "CLAUDE.md": "@AGENTS.md" });
+    const { trace, files } = await (await openBench(settings, model)).run({ library, start: "prices" });
+    expect(model.requests[0].text).toContain("Each item has");
+    expect(model.requests[0].text).toContain("Round up.");
+    expect(trace.takenIn).toEqual(expect.arrayContaining([`.agents/${PRICES}`, "AGENTS.md"]));
+    expect([...files.keys()]).toEqual([]);
+  });
+
+  test("ends a task about loading with one call", async () => {
+    const model = await openModel(inTurn(load("prices"), say("Done.")));
+    const { trace } = await (await openBench(settings, model)).run({ library: SHOP, untilLoad: ["prices"] });
+    expect(trace).toMatchObject({ loaded: ["prices"], ending: "answered", stoppedAtLoad: true, calls: 1 });
+    expect(model.requests).toHaveLength(1);
+  });
+
+  test("tells which files it took in", () => expectFilesTakenIn({ settings, load, shell }));
 
   test("leaves alone a task's own words that look like what is masked", async () => {
     const model = await openModel(inTurn(shell("cat log.txt"), say("Done.")));

@@ -7,7 +7,6 @@ import { builtInAgent } from "../../../src/agents/built-in/loop.ts";
 import { openAgent } from "../../../src/agents/index.ts";
 import { configSchema } from "../../../src/config/schema.ts";
 import { textFile } from "../../../src/files.ts";
-import { withInstallation } from "../../../src/library/installation.ts";
 import { assembleLibrary } from "../../../src/library/library.ts";
 import { installedFor } from "../../../src/library/plugins.ts";
 import { Budget } from "../../../src/models/budget.ts";
@@ -22,8 +21,7 @@ export const CACHE = { XDG_CACHE_HOME: resolve(".cache") };
 export const filesOf = (texts) =>
   new Map(Object.entries<string>(texts).map(([path, text]) => [path, textFile(text, text.startsWith("#!"))]));
 
-export const libraryOf = (texts, plugins = []) =>
-  installedFor(assembleLibrary(withInstallation(filesOf(texts), { plugins })));
+export const libraryOf = (texts) => installedFor(assembleLibrary(filesOf(texts)));
 
 export async function openModel(script) {
   const model = await streamingModel(script);
@@ -45,7 +43,7 @@ export function pathWith(program, script) {
   return `${folder}:${process.env.PATH}`;
 }
 
-let bundled;
+let bundled: Promise<{ virtualSandbox }>;
 
 /** The emulated sandbox starts its thread from its own folder, so it is built beside the bundle's. */
 export async function openVirtualSandbox(seconds = 60) {

@@ -23,7 +23,7 @@ const TEXTS = {
   "old.cob": "DISPLAY 1.\n",
 };
 
-export async function expectFilesTakenIn({ settings, load, shell }) {
+export async function expectFilesTakenIn({ settings, load, shell }, serve = openModel) {
   const library = libraryOf(Object.fromEntries(Object.entries(TEXTS).map(([name, text]) => [`tea/${name}`, text])));
   const commands = [
     "cd /library/tea && cat read.md big.csv help.md; head -1 long.md; ls -l listed.md; wc -c logo.png; cat gone.md",
@@ -32,7 +32,7 @@ export async function expectFilesTakenIn({ settings, load, shell }) {
     "python3 /library/tea/plot.py",
     "cobol-runner /library/tea/old.cob",
   ];
-  const model = await openModel(inTurn(load("tea"), ...commands.map(shell), say("Done.")));
+  const model = await serve(inTurn(load("tea"), ...commands.map(shell), say("Done.")));
   const { trace } = await (await openBench(settings, model)).run({ library });
   const names = ["SKILL.md", "help.md", "lib.sh", "rates.txt", "read.md", "run.sh", "sum.py", "units.py"];
   expect(trace.takenIn).toEqual(names.map((name) => `tea/${name}`));

@@ -1,9 +1,10 @@
 import type { Files } from "../../../files.ts";
 import type { Library } from "../../../library/library.ts";
 import type { Skill } from "../../../library/skill.ts";
+import type { ProtocolName } from "../../../models/providers/provider.ts";
 import type { AgentConfig, TaskInput } from "../../agent.ts";
 import type { Unsteady } from "../../proxy/normalizer.ts";
-import type { ProviderName } from "../../proxy/wires/index.ts";
+import type { AgentReads } from "../../reads.ts";
 import type { Links } from "../../sandbox/system/disk.ts";
 
 /** Where the agent's own packages are in the sandbox. */
@@ -25,11 +26,11 @@ export interface Release {
   packages(version: string, architecture: "x64" | "arm64"): Record<string, string>;
 }
 
-export interface Setting {
+export interface EpisodeSetup {
   config: AgentConfig;
   task: TaskInput;
   library: Library;
-  provider: ProviderName;
+  protocol: ProtocolName;
   /** The name that the provider knows. */
   model: string;
   /** Of the proxy, with no path. */
@@ -42,7 +43,7 @@ export interface Turn {
   index: number;
 }
 
-export interface Invocation {
+export interface ProgramCall {
   argv: string[];
   env: Record<string, string>;
   input: string;
@@ -53,17 +54,18 @@ export interface Invocation {
 /** What is particular to one agent. Its steps are read from its model calls, in the same way for all. */
 export interface Adapter {
   title: string;
-  providers: readonly ProviderName[];
+  protocols: readonly ProtocolName[];
   release?: Release;
   /** About how much memory one run of the program takes. */
   megabytes: number;
-  /** How a user's turn names a component, so that the agent loads it. By default `/name`. */
-  mention?(component: Skill): string;
+  /** How a user's turn names a component, so that the agent loads it. Undefined for one that it does not have. */
+  mention(component: Skill, library: Library): string | undefined;
+  reads: AgentReads;
   /** Files to add to the library, or to replace in it. */
   libraryFiles?(library: Library): Files;
   /** What the home folder starts with, by paths inside it. */
-  home(setting: Setting): { files?: Files; links?: Links };
-  invoke(setting: Setting, turn: Turn): Invocation;
+  home(setup: EpisodeSetup): { files?: Files; links?: Links };
+  invoke(setup: EpisodeSetup, turn: Turn): ProgramCall;
   /** The final answer in the program's output. Throws `Unmeasured` where that reports a failure. By default, all of it. */
   answer?(stdout: string): string;
   unsteady?: Unsteady;

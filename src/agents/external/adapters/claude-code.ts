@@ -1,15 +1,18 @@
-import { posix } from "node:path";
-import { type StoredFile, textFile, textOf } from "../../../files.ts";
-import type { Library } from "../../../library/library.ts";
-import type { Skill } from "../../../library/skill.ts";
-import { groupBy, unique } from "../../../lists.ts";
-import { parsed } from "../../proxy/wires/wire.ts";
+import { unique } from "../../../lists.ts";
+import { isManualOnly } from "../../invocation.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
 import { type ToolName, toolName } from "../../tool-names.ts";
-import { folderName, linksFor } from "../links.ts";
+import {
+  folderName,
+  installedName,
+  linksFor,
+  missingManifests,
+  pluginsByFolder,
+  withOwnModelsReplaced,
+} from "../staging.ts";
 import { type Adapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
 
-const SHELF = ".claude/skills";
+const SKILLS_FOLDER = ".claude/skills";
 /** Fixed, since it is part of the paths at which long outputs are kept. */
 const SESSION = "00000000-0000-4000-8000-000000000000";
 
@@ -30,53 +33,32 @@ const TOOLS: Record<ToolName, string[]> = {
 const toolsFor = (allowed: readonly string[]): string[] =>
   unique(["skill", ...allowed].flatMap((name) => TOOLS[toolName(name) as ToolName] ?? name.replace(/\(.*/s, "")));
 
-/** The skills of each plugin, by its folder. */
-const pluginsOf = ({ skills }: Library): Map<string, Skill[]> =>
-  groupBy(
-    skills.filter(({ plugins }) => plugins.length > 0),
-    ({ plugins }) => plugins[0]?.folder ?? ".",
-  );
-
-/** A plugin may have had its name and its skills from a marketplace, so each gets a manifest that says both. */
-function manifestFor(library: Library, folder: string, skills: readonly Skill[]): [string, StoredFile] {
-  const path = posix.join(folder, ".claude-plugin/plugin.json");
-  const own = library.files.get(path);
-  const manifest = {
-    ...(own && parsed(textOf(own))),
-    name: skills[0]?.plugins[0]?.name,
-    skills: skills.map((skill) => `./${posix.relative(folder, skill.folder)}`),
-  };
-  return [path, textFile(JSON.stringify(manifest))];
-}
-
-/** Only the configured model may be called, and no setting overrides a full id in the front matter. */
-function withoutOwnModels({ files, skills }: Library): [string, StoredFile][] {
-  const helpers = [...files.keys()].filter((path) => /(^|\/)(agents|commands)\/.*\.md$/.test(path));
-  return [...skills.map(({ path }) => path), ...helpers].flatMap((path) => {
-    const text = textOf(files.get(path) as StoredFile);
-    const edited = text.replace(/^(\s*---\s*\n(?:(?!---).*\n)*?model:).*claude-.*/, "$1 inherit");
-    return edited === text ? [] : [[path, textFile(edited)]];
-  });
-}
-
 export const claudeCode: Adapter = {
   title: "Claude Code",
-  providers: ["anthropic"],
+  protocols: ["anthropic"],
   release: {
     version: "2.1.358",
     packages: (version, architecture) => ({ claude: `@anthropic-ai/claude-code-linux-${architecture}@${version}` }),
   },
   megabytes: 200,
-  mention: (skill) => `/${skill.plugins[0] ? `${skill.plugins[0].name}:${skill.name}` : folderName(skill)}`,
+  reads: {
+    kinds: ["skill", "command", "subagent", "instruction file", "hook file", "MCP file", "settings", "manifest"],
+    keys: [
+      ...["name", "description", "when_to_use", "disable-model-invocation", "user-invocable", "paths", "arguments"],
+      ...["context", "agent", "hooks", "tools", "disallowedTools", "skills"],
+    ],
+  },
+  mention: (component, library) =>
+    `/${component.plugins.length > 0 ? installedName(component, library) : folderName(component)}`,
   libraryFiles: (library) =>
     new Map([
-      ...[...pluginsOf(library)].map(([folder, skills]) => manifestFor(library, folder, skills)),
-      ...withoutOwnModels(library),
+      ...missingManifests(library, [".claude-plugin/plugin.json"]),
+      ...withOwnModelsReplaced(library, "model: inherit"),
     ]),
   home: ({ library }) => ({
     links: linksFor(
       library.skills.filter(({ plugins }) => plugins.length === 0),
-      SHELF,
+      SKILLS_FOLDER,
     ),
   }),
   invoke: ({ config, task, library, model, url }, { text, index }) => ({
@@ -84,7 +66,7 @@ export const claudeCode: Adapter = {
       ...[`${PROGRAM}/claude/claude`, "--print", "--model", model, "--permission-mode", "bypassPermissions"],
       // There is no network, and no subagent can be addressed once its id is masked.
       ...["--disallowedTools", "WebFetch,WebSearch,SendMessage"],
-      ...[...pluginsOf(library).keys()].flatMap((folder) => ["--plugin-dir", staged(folder)]),
+      ...[...pluginsByFolder(library).keys()].flatMap((folder) => ["--plugin-dir", staged(folder)]),
       ...(task.tools ? ["--tools", toolsFor(task.tools).join()] : []),
       ...(task.instructions ? [`--append-system-prompt=${task.instructions}`] : []),
       ...[index > 0 ? "--resume" : "--session-id", SESSION],
@@ -102,6 +84,8 @@ export const claudeCode: Adapter = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       // When their results arrive is a matter of timing, which would reach the requests.
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+      // These clouds refuse a beta that they do not know.
+      ...(/^(bedrock|vertex)\//.test(config.model) && { CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: "1" }),
       CLAUDE_CODE_MAX_RETRIES: "0",
       API_TIMEOUT_MS: `${PATIENCE_MILLISECONDS}`,
       CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: `${PATIENCE_MILLISECONDS}`,
@@ -120,9 +104,9 @@ export const claudeCode: Adapter = {
     names: new RegExp(`(?<=${SESSION}/tool-results/)\\w{9}(?=\\.txt)`, "g"),
   },
   announcement: (skill) =>
-    `Base directory for this skill: ${skill.plugins.length > 0 ? staged(skill.folder) : `${HOME}/${SHELF}/${folderName(skill)}`}\n`,
+    `Base directory for this skill: ${skill.plugins.length > 0 ? staged(skill.folder) : `${HOME}/${SKILLS_FOLDER}/${folderName(skill)}`}\n`,
   listing: {
     heading: "The following skills are available",
-    optsOut: ({ fields }) => String(fields["disable-model-invocation"]) === "true" || Boolean(fields.paths),
+    optsOut: (skill) => isManualOnly(skill) || Boolean(skill.fields.paths),
   },
 };

@@ -3,12 +3,12 @@ import { stringify } from "smol-toml";
 import { textFile, textOf } from "../../../files.ts";
 import { staged } from "../../sandbox/sandbox.ts";
 import { isAllowed } from "../../tool-names.ts";
-import { linksFor } from "../links.ts";
-import { type Adapter, PATIENCE_MILLISECONDS, PROGRAM, type Setting, TODAY } from "./adapter.ts";
+import { linksFor } from "../staging.ts";
+import { type Adapter, type EpisodeSetup, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
 
 const TARGET = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-unknown-linux-musl`;
 
-const settingsFor = ({ model, url, task }: Setting): object => ({
+const settingsFor = ({ model, url, task }: EpisodeSetup): object => ({
   model,
   model_provider: "proxy",
   developer_instructions: task.instructions,
@@ -51,16 +51,17 @@ const maskResult = (text: string): string =>
 
 export const codex: Adapter = {
   title: "Codex",
-  providers: ["openai"],
+  protocols: ["openai"],
   release: {
     version: "0.177.4",
     packages: (version, architecture) => ({ codex: `@openai/codex@${version}-linux-${architecture}` }),
   },
   megabytes: 200,
-  mention: ({ name }) => `$${name}`,
-  home: (setting) => ({
-    files: new Map([[".codex/config.toml", textFile(stringify(settingsFor(setting)))]]),
-    links: linksFor(setting.library.skills, ".agents/skills"),
+  reads: { kinds: ["skill", "instruction file"], keys: ["name", "description"] },
+  mention: ({ kind, name }) => (kind === "skill" ? `$${name}` : undefined),
+  home: (setup) => ({
+    files: new Map([[".codex/config.toml", textFile(stringify(settingsFor(setup)))]]),
+    links: linksFor(setup.library.skills, ".agents/skills"),
   }),
   invoke: ({ task }, { text, index }) => ({
     argv: [

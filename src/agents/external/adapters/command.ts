@@ -1,5 +1,6 @@
 import { textFile } from "../../../files.ts";
-import { type ProviderName, WIRES } from "../../proxy/wires/index.ts";
+import { PROTOCOLS } from "../../../models/providers/index.ts";
+import type { ProtocolName } from "../../../models/providers/provider.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
 import { type Adapter, NO_KEY } from "./adapter.ts";
 
@@ -8,11 +9,15 @@ const BRIEF = "episode.json";
 /** Any program that keeps to the contract in docs/agents.md. */
 export const command: Adapter = {
   title: "The agent's command",
-  providers: Object.keys(WIRES) as ProviderName[],
+  protocols: Object.keys(PROTOCOLS) as ProtocolName[],
   megabytes: 500,
-  home({ task: { instructions, tools }, library, provider, model }) {
+  reads: { kinds: ["skill", "instruction file"], keys: ["name", "description"] },
+  mention: ({ kind, name }) => (kind === "skill" ? `/${name}` : undefined),
+  home({ task: { instructions, tools }, library, protocol, model }) {
     const skills = library.skills.map(({ name, description, path }) => ({ name, description, path: staged(path) }));
-    return { files: new Map([[BRIEF, textFile(JSON.stringify({ provider, model, skills, instructions, tools }))]]) };
+    return {
+      files: new Map([[BRIEF, textFile(JSON.stringify({ provider: protocol, model, skills, instructions, tools }))]]),
+    };
   },
   invoke: ({ config, url }, { text, index }) => ({
     argv: ["bash", "-c", config.agentCommand ?? ""],

@@ -1,11 +1,12 @@
 import { Unmeasured } from "../../../errors.ts";
 import { type StoredFile, textFile } from "../../../files.ts";
+import { parsed } from "../../../models/protocol.ts";
+import type { ProtocolName } from "../../../models/providers/provider.ts";
 import { clipped } from "../../../words.ts";
-import type { ProviderName } from "../../proxy/wires/index.ts";
-import { parsed } from "../../proxy/wires/wire.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
 import { isAllowed } from "../../tool-names.ts";
-import { type Adapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, type Setting, TODAY } from "./adapter.ts";
+import { withOwnModelsReplaced } from "../staging.ts";
+import { type Adapter, type EpisodeSetup, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
 
 const INSTRUCTIONS = "instructions.md";
 const SHELL = ".config/opencode/bash";
@@ -36,7 +37,7 @@ exit $status
 `;
 
 /** Clients that OpenCode has built in. */
-const CLIENTS: Record<ProviderName, string> = {
+const CLIENTS: Record<ProtocolName, string> = {
   anthropic: "@ai-sdk/anthropic",
   openai: "@ai-sdk/openai",
   "openai-compatible": "@ai-sdk/openai-compatible",
@@ -51,14 +52,14 @@ interface Event {
   error?: { name?: string; data?: { message?: string } };
 }
 
-function settingsFor({ config, task, library, provider, model, url }: Setting): object {
+function settingsFor({ config, task, library, protocol, model, url }: EpisodeSetup): object {
   const granted = Object.entries(PERMISSIONS).filter(([, tool]) => isAllowed(tool, task.tools));
   const allowed = ["skill", "external_directory", ...granted.map(([name]) => name)];
   return {
     model: `proxy/${model}`,
     provider: {
       proxy: {
-        npm: CLIENTS[provider],
+        npm: CLIENTS[protocol],
         options: { baseURL: `${url}/v1`, apiKey: NO_KEY, timeout: false, headerTimeout: false },
         // A context of 0 is an unknown one.
         models: { [model]: { limit: { context: 0, output: config.limits.outputTokens } } },
@@ -80,7 +81,7 @@ function settingsFor({ config, task, library, provider, model, url }: Setting): 
 
 export const opencode: Adapter = {
   title: "OpenCode",
-  providers: Object.keys(CLIENTS) as ProviderName[],
+  protocols: Object.keys(CLIENTS) as ProtocolName[],
   release: {
     version: "1.19.5",
     packages: (version, architecture) => ({
@@ -90,21 +91,26 @@ export const opencode: Adapter = {
     }),
   },
   megabytes: 700,
-  home: (setting) => ({
+  reads: { kinds: ["skill", "command", "subagent", "instruction file", "settings"], keys: ["name", "description"] },
+  libraryFiles: (library) => new Map(withOwnModelsReplaced(library, "")),
+  mention: ({ kind, name, path }) => (kind === "skill" || path.startsWith(".opencode/") ? `/${name}` : undefined),
+  home: (setup) => ({
     files: new Map<string, StoredFile>([
-      [".config/opencode/opencode.json", textFile(JSON.stringify(settingsFor(setting)))],
+      [".config/opencode/opencode.json", textFile(JSON.stringify(settingsFor(setup)))],
       [SHELL, textFile(PATIENT_SHELL, true)],
-      [INSTRUCTIONS, textFile(setting.task.instructions ?? "")],
+      [INSTRUCTIONS, textFile(setup.task.instructions ?? "")],
     ]),
     links: new Map([[".cache/opencode/bin/rg", `${PROGRAM}/ripgrep/bin/rg`]]),
   }),
-  invoke({ library }, { text, index }) {
+  invoke({ library, model }, { text, index }) {
     // Only its interactive prompt reads a leading /name. Here that takes a flag.
     const [typed = "", name] = /^\/(\S+)\s*/.exec(text) ?? [];
-    const isCommand = library.skills.some((skill) => skill.name === name);
+    const isCommand = library.components.some((one) => opencode.mention(one, library) === `/${name}`);
     return {
       argv: [
         ...[`${PROGRAM}/opencode/bin/opencode`, "run", "--pure", "--format", "json", "--title", "Task"],
+        // A project's own settings may name another.
+        `--model=proxy/${model}`,
         ...(isCommand ? [`--command=${name}`] : []),
         ...(index > 0 ? ["--continue"] : []),
       ],
