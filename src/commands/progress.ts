@@ -1,8 +1,8 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import type { Progress } from "../episodes/runner.ts";
 
-/** Where `node:http` announces a request. */
-const REQUESTS = "http.client.request.start";
+/** Where undici announces a request. */
+const REQUESTS = "undici:request:create";
 const INTERRUPTED = 130;
 
 /**

@@ -39,7 +39,7 @@ export async function tryTask(
   return EpisodeRunner.with(config, options, async (runner) => {
     const episode = await runner.run({ task, variant, trial });
     if (!isScored(episode)) return episode;
-    const cost = priced(runner.budget.spent, config.prices[config.model]);
+    const cost = priced(runner.budget.spent);
     return { id, checks: task.checks, episode: episodeReport(task, episode), cost };
   });
 }

@@ -4,7 +4,7 @@ import { mcnemar } from "../gate/mcnemar.ts";
 import { countOf } from "../gate/measure.ts";
 import type { Side } from "../gate/series.ts";
 import { netInterval } from "../gate/statistics.ts";
-import { changedSkill } from "../library/changes.ts";
+import { changedComponent } from "../library/changes.ts";
 import type { Condition } from "../library/conditions.ts";
 import type { Library } from "../library/library.ts";
 import { retrieved } from "../library/retrieval.ts";
@@ -67,9 +67,10 @@ export function assembleReport(results: Results): Report {
     agent: config.agent,
     replay: results.replay ?? false,
     changes: comparison.changes.map((change) => {
-      const { name, path } = changedSkill(change);
+      const { name, path, kind } = changedComponent(change);
       return {
         skill: name,
+        component: kind,
         kind: change.kind,
         path,
         formerName: change.kind === "renamed" ? change.base.name : undefined,
@@ -144,7 +145,7 @@ function conditionsOn(side: Side, tasks: readonly TaskReport[]): Report["conditi
 
 function costOf({ comparison: { config, base, head, tasks }, spent }: Results): Report["cost"] {
   const added = (...parts: (Spending | undefined)[]): Report["cost"]["diagnosis"] =>
-    priced(totalSpending(parts), config.prices[config.model]);
+    priced(totalSpending(parts));
   // Under retrieval each task has a listing of its own.
   const listingTokens = (library: Library): number => {
     const { retrieve } = config.listing;

@@ -1,6 +1,6 @@
-import { altersListing, changedSkill, type SkillChange } from "../library/changes.ts";
+import { altersListing, type ComponentChange, changedComponent } from "../library/changes.ts";
 import type { Library } from "../library/library.ts";
-import { nearestSkills } from "../library/neighbours.ts";
+import { dependentsOf, nearestSkills, textMoves } from "../library/relations.ts";
 import { groupBy } from "../lists.ts";
 import { followRenames } from "../tasks/graders/loads.ts";
 import { widenSample } from "../tasks/sample.ts";
@@ -16,32 +16,33 @@ interface TaskChoice {
   own?: Project;
   base: Library;
   head: Library;
-  changes: readonly SkillChange[];
+  changes: readonly ComponentChange[];
   rules?: Rules;
 }
 
 type ChosenTasks = Pick<Comparison, "tasks" | "roles" | "proposals" | "retired" | "unsampled" | "suiteSize">;
 
 /** The pinned sample, every task that the change could reach as far as the text tells, and the author's own tasks. */
-export function chooseTasks({ project, own = project, head, changes, rules }: TaskChoice): ChosenTasks {
+export function chooseTasks({ project, own = project, base, head, changes, rules }: TaskChoice): ChosenTasks {
   const { suite, sample } = project;
-  const neighbours = nearestSkills(head.skills, changes.filter(altersListing).map(changedSkill));
-  const affected = new Set([...changedNames(changes), ...neighbours]);
-  const moves = new Map(
-    changes.flatMap(({ kind, base, head }) => (kind === "renamed" ? [[base.name, [head.name]]] : [])),
-  );
+  const neighbours = nearestSkills(head.skills, changes.filter(altersListing).map(changedComponent));
+  const dependents = dependentsOf(head, changes.map(changedComponent)).map(({ name }) => name);
+  const affected = new Set([...changedNames(changes), ...neighbours, ...dependents]);
+  const moves = changes.length > 0 ? textMoves(base, head) : new Map<string, string[]>();
+  // A skill that took in another's text still holds its own.
+  for (const name of [...moves.values()].flat())
+    if (base.skills.some((skill) => skill.name === name) && !moves.has(name)) moves.set(name, [name]);
   const gone = new Set(
     changes.flatMap(({ kind, base }) => (kind === "deleted" && !moves.has(base.name) ? base.name : [])),
   );
-  for (const { name } of head.skills) gone.delete(name);
+  for (const { name } of head.components) gone.delete(name);
 
   const promptsOnHead = new Set(own.suite.tasks.map(({ prompt }) => prompt));
   const isRetired = (task: Task): boolean =>
     !task.critical && !promptsOnHead.has(task.prompt) && skillsOf(task).some((name) => gone.has(name));
   const remaining = suite.tasks.filter((task) => !isRetired(task));
-  const chosen = new Map(
-    widenSample(remaining, sample, affected).map((task) => [task, moves.size > 0 ? followRenames(task, moves) : task]),
-  );
+  const followed = (task: Task): Task => (moves.size > 0 ? followRenames(task, moves) : task);
+  const chosen = new Map(widenSample(remaining, sample, affected).map((task) => [task, followed(task)]));
   const isAffected = (task: Task): boolean =>
     skillsOf(task).length === 0 || skillsOf(task).some((name) => affected.has(name));
   const proposals = (own === project || changes.length === 0 ? [] : proposalsOf(own.suite.tasks, suite.tasks))
@@ -61,7 +62,7 @@ export function chooseTasks({ project, own = project, head, changes, rules }: Ta
     roles,
     proposals,
     retired: [...retired].map(([skill, tasks]) => ({ skill, tasks: tasks.map(({ id }) => id) })),
-    unsampled: remaining.filter((task) => !chosen.has(task)),
+    unsampled: remaining.filter((task) => !chosen.has(task)).map(followed),
     suiteSize: suite.tasks.length,
   };
 }

@@ -3,7 +3,8 @@ import type { EpisodeRunner } from "../episodes/runner.ts";
 import { filesOf, firstFreshTrial, type Variant } from "../episodes/variant.ts";
 import type { Files } from "../files.ts";
 import { harnessId } from "../harness/file.ts";
-import { compareLibraries, type SkillChange } from "../library/changes.ts";
+import { type ChangedFile, changedFiles } from "../library/changed-files.ts";
+import { type ComponentChange, compareLibraries } from "../library/changes.ts";
 import type { InvalidSkill } from "../library/library.ts";
 import type { Report } from "../report/schema.ts";
 import { skillsOf, type Task } from "../tasks/task.ts";
@@ -37,7 +38,9 @@ export interface Comparison {
   explain: { fixes: boolean; earnings: boolean };
   /** Goes into the report as it is. */
   heading: Pick<Report, "command" | "revisions">;
-  changes: SkillChange[];
+  changes: ComponentChange[];
+  /** The same, file by file. */
+  files: ChangedFile[];
   /** Valid on base, and not on head. */
   broken: InvalidSkill[];
   /** Changed, and left out of head's library. */
@@ -85,6 +88,7 @@ export function comparisonOf(given: Essentials & Partial<Comparison>): Compariso
     unmerged: new Map(),
     notes: [],
     ...given,
+    files: given.files ?? changedFiles(base.library, head.library),
     changes: given.changes ?? compareLibraries(base.library, head.library),
   };
 }
@@ -105,7 +109,7 @@ export const changesModel = ({ base, head }: Comparison): boolean => base.model 
 export const changesHarness = ({ base, head }: Comparison): boolean =>
   harnessId(base.harness) !== harnessId(head.harness);
 
-export const changedNames = (changes: readonly SkillChange[]): Set<string> =>
+export const changedNames = (changes: readonly ComponentChange[]): Set<string> =>
   new Set(changes.flatMap(({ base, head }) => [base, head].flatMap((skill) => skill?.name ?? [])));
 
 /** Tells whether a task is about what changed. */

@@ -1,149 +1,204 @@
-import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { missingProgramsIn } from "../agents/observations.ts";
-import type { Call } from "../agents/tool-names.ts";
-import { isBuiltIn } from "../config/harness.ts";
-import { episodesOf, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
-import { fileDigest } from "../files.ts";
-import type { Side } from "../gate/series.ts";
-import { altersListing, type SkillChange } from "../library/changes.ts";
+import type { Trace } from "../agents/agent.ts";
+import { whatAgentReads } from "../agents/reads.ts";
+import { episodesOf, episodesOn, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
+import type { ChangedFile } from "../library/changed-files.ts";
+import { altersListing, changedComponent } from "../library/changes.ts";
+import type { Component } from "../library/component.ts";
+import { kindOf } from "../library/kinds/index.ts";
 import { groupBy, mean, unique } from "../lists.ts";
+import type { Behaviour } from "../report/behaviour.ts";
 import type { Report } from "../report/schema.ts";
+import { counts } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { type Comparison, changesHarness, changesModel } from "./comparison.ts";
+import { changedLines } from "./lines.ts";
+
+type CoverageEntry = Report["coverage"][number];
 
 /** The loss of a check that passes less often than this would not show. */
 const LEAST_RATE = 0.3;
+const MOST_NAMED_TASKS = 5;
 
-/** Front matter by which real agents decide whether to load a skill. */
-const LOADING_FIELDS = ["disable-model-invocation", "paths", "when_to_use"];
+/** Front matter that is about the file, and tells no agent what to do. */
+const BOOKKEEPING = /^(license|version|authors?|created|updated|last[-_]?updated|homepage|repository)$/i;
 
-const FAILED_CALL = /^Error: no such file|^Exit (?:status|code) [1-9]/m;
-
-const loadsOf = (finding: TaskFinding): string[] => episodesOf(finding).flatMap(({ trace }) => trace.loaded);
-
-/** By skill, the tasks that are about it or that loaded it. */
-export function findingsBySkill(findings: readonly TaskFinding[]): (name?: string) => TaskFinding[] {
-  const links = findings.flatMap((finding) =>
-    unique([finding.task.skill, ...loadsOf(finding)]).map((name) => ({ name, finding })),
-  );
-  const groups = groupBy(links, ({ name }) => name);
-  return (name) => (name === undefined ? [] : (groups.get(name) ?? []).map(({ finding }) => finding));
+/** One thing that changed, and that a task must meet to test it. */
+interface Change {
+  component: Component;
+  file: string;
+  key?: string;
+  /** An agent meets it in the listing, and so it shows in which skills are loaded. */
+  isListed?: boolean;
+  /** A deleted file can be taken in on base alone. */
+  isGone?: boolean;
 }
 
-/** A task tests a skill if it loads it and has something to lose or has won something. Any other could not have flipped. */
-export function coverageOf(comparison: Comparison, findings: readonly TaskFinding[]): Report["coverage"] {
+/** For each changed file and key of front matter, the tasks that took it in and could have shown a loss. */
+export function coverageOf(
+  comparison: Comparison,
+  findings: readonly TaskFinding[],
+  behaviour?: Behaviour,
+): CoverageEntry[] {
   const about = findingsBySkill(findings);
-  const ofSkills = comparison.changes.flatMap((change) => {
-    const { base, head } = change;
-    if (!head) return [];
-    const own = unique([...about(base?.name), ...about(head.name)]);
-    const loading = own.filter((finding) => loadsOf(finding).some((name) => name === head.name || name === base?.name));
-    const unread =
-      base && isBuiltIn(comparison.config)
-        ? LOADING_FIELDS.filter((key) => !isDeepStrictEqual(base.fields[key], head.fields[key]))
-        : [];
-    if (unread.length > 0) {
-      return [
-        { skill: head.name, tasks: own.length, tested: 0, gap: `the built-in agent does not read ${listed(unread)}` },
-      ];
+  const written = new Map(behaviour?.files.map(({ path, part, gap }) => [`${part} ${path}`, gap]));
+  const entries = changesOf(comparison).map((change): CoverageEntry => {
+    const { component, file, key } = change;
+    const formerName = comparison.changes.find(({ head }) => head === component)?.base?.name;
+    const names = unique([component.name, formerName ?? component.name]);
+    const own = kindOf(component).onDemand ? unique(names.flatMap(about)) : findings;
+    const entry = { skill: component.name || file, file, key, tasks: own.length };
+    const hunks = key ? undefined : changedLines(comparison, file);
+    const unread = unreadBy(comparison.head.agent, change);
+    if (unread) return { ...entry, hunks, tested: 0, gap: unread };
+    const met = findings.filter((finding) => meets(finding, change, names));
+    const by = met.filter((finding) => couldFlip(finding, change.isListed)).map(({ task }) => task.id);
+    const part = `${key === undefined ? "text" : key === "name" ? "description" : key} ${file}`;
+    if (written.has(part) && written.get(part) === undefined) {
+      const tasks = behaviour?.tasks.filter(({ checks }) => checks.some((check) => check.file === file)) ?? [];
+      return {
+        ...entry,
+        hunks,
+        tested: by.length + Math.max(1, tasks.length),
+        by: [...by, ...tasks.map(({ id }) => id)].slice(0, MOST_NAMED_TASKS),
+      };
     }
-    // Whether a skill is loaded is settled before its body is seen.
-    const able = loading.filter((finding) => couldFlip(finding, altersListing(change)));
-    const files = changedFilesAlone(comparison, change);
-    const tested = able.filter((finding) => files.length === 0 || meets(finding, files));
-    const gap = able.length > 0 ? gapInFiles(able, files) : gapOf(own, loading);
-    return [{ skill: head.name, tasks: own.length, tested: tested.length, gap: tested.length > 0 ? undefined : gap }];
+    const gap =
+      by.length > 0 ? undefined : [gapOf(change, own, met, findings), written.get(part)].filter(Boolean).join(", and ");
+    return { ...entry, hunks, tested: by.length, by: by.slice(0, MOST_NAMED_TASKS), gap };
   });
   return [
-    ...ofSkills,
+    ...entries,
     ...harnessCoverage(comparison, findings),
     ...modelCoverage(comparison, findings),
     ...comparison.unseen,
   ];
 }
 
-function couldFlip({ outcome, pairs, task }: TaskFinding, byLoading: boolean): boolean {
-  const counts = task.checks.map(({ weight, aboutLoading }) => weight > 0 && (byLoading || !aboutLoading));
-  const rateOnBase = (check: number): number => mean(pairs.map(({ base }) => base.scores[check] ?? 0));
+function changesOf({ files, changes, retired }: Comparison): Change[] {
+  const retiredNames = new Set(retired.map(({ skill }) => skill));
+  const isRetired = ({ kind, components }: ChangedFile): boolean =>
+    kind === "deleted" && components.every(({ name }) => retiredNames.has(name));
+  const formerly = new Map(changes.map(({ base, head }) => [head, base]));
+  const ofFiles = files
+    .filter((file) => !file.onlyInstalls && !isRetired(file))
+    .flatMap((changed): Change[] => {
+      const component = changed.components[0] as Component;
+      const whole = { component, file: changed.path, isGone: changed.kind === "deleted" };
+      if (!changed.isMain || whole.isGone || !kindOf(component).onDemand) return [whole];
+      const keys = changed.keys.filter(
+        (key) => !isBookkeeping(key, formerly.get(component)?.fields[key], component.fields[key]),
+      );
+      // A new skill's name is tested with its description.
+      const ofKeys = keys
+        .filter((key) => key !== "name" || changed.kind !== "added")
+        .map((key) => ({ ...whole, key, isListed: true }));
+      return changed.body
+        ? [whole, ...ofKeys]
+        : ofKeys.length === 0 && changed.from
+          ? [{ ...whole, isListed: true }]
+          : ofKeys;
+    });
+  // A manifest can give a skill another name, with no change to the skill's own file.
+  const named = new Set(files.map(({ path }) => path));
+  const reinstalled = changes
+    .filter(altersListing)
+    .map(changedComponent)
+    .filter(({ path }) => !named.has(path));
+  return [...ofFiles, ...reinstalled.map((component) => ({ component, file: component.path, isListed: true }))];
+}
+
+function isBookkeeping(key: string, before: unknown, after: unknown): boolean {
+  const rest = (value: unknown): unknown[] => Object.entries(value ?? {}).filter(([inner]) => !BOOKKEEPING.test(inner));
+  return BOOKKEEPING.test(key) || (key === "metadata" && isDeepStrictEqual(rest(before), rest(after)));
+}
+
+function unreadBy(agent: Comparison["head"]["agent"], { component, file, key }: Change): string | undefined {
+  const { kinds, keys } = whatAgentReads(agent);
+  const who = agent === "built-in" ? "the built-in agent" : agent;
+  if (key !== undefined)
+    return keys.includes(key) && kinds.includes(component.kind) ? undefined : `${who} does not read it`;
+  const isOwnFile = component.path === file;
+  return isOwnFile && !kinds.includes(component.kind) ? `${who} uses no ${component.kind}` : undefined;
+}
+
+const tracesOf = (episodes: readonly GradedEpisode[]): Trace[] => episodes.map(({ trace }) => trace);
+
+const loadsOf = (finding: TaskFinding): string[] => episodesOf(finding).flatMap(({ trace }) => trace.loaded);
+
+function meets(finding: TaskFinding, { file, isListed, isGone }: Change, names: readonly string[]): boolean {
+  if (isListed) return finding.task.start === undefined && loadsOf(finding).some((name) => names.includes(name));
+  // Head's, since a script that crashes there while the agent works round it has not been shown to work.
+  return tracesOf(episodesOn(isGone ? "base" : "head", finding)).some(({ takenIn }) => takenIn?.includes(file));
+}
+
+/** By skill, the tasks that are about it or that loaded it. */
+export function findingsBySkill(findings: readonly TaskFinding[]): (name: string) => TaskFinding[] {
+  const links = findings.flatMap((finding) =>
+    unique([finding.task.skill, ...loadsOf(finding)]).map((name) => ({ name, finding })),
+  );
+  const groups = groupBy(links, ({ name }) => name);
+  return (name) => (groups.get(name) ?? []).map(({ finding }) => finding);
+}
+
+/** Whether a skill is loaded is settled before its body is seen, so such a check counts only `byLoading`. */
+function couldFlip(finding: TaskFinding, byLoading = false): boolean {
+  const { outcome, task, confirmed } = finding;
+  const passesOften = (check: number): boolean =>
+    (["base", "head"] as const).some(
+      (side) => mean(episodesOn(side, finding).map(({ scores }) => scores[check] ?? 0)) >= LEAST_RATE,
+    );
   return (
-    outcome === "gain" ||
-    outcome === "regression" ||
-    counts.some((counted, check) => counted && rateOnBase(check) >= LEAST_RATE)
+    outcome !== "unmeasured" &&
+    task.checks.some(
+      (check, index) =>
+        counts(check) &&
+        (byLoading || !check.aboutLoading) &&
+        (passesOften(index) || confirmed.some((claim) => claim.check === index)),
+    )
   );
 }
 
-/** The names of the skill's changed files, where its own words are as they were. */
-function changedFilesAlone(libraries: Comparison, change: SkillChange): string[] {
-  const { base, head } = change;
-  if (!base || !head || altersListing(change) || base.body !== head.body) return [];
-  const digestOn = (side: Side, path: string): string | undefined => {
-    const file = libraries[side].library.files.get(path);
-    return file && fileDigest(file);
-  };
-  const paths = unique([...base.resources, ...head.resources]);
-  return paths.filter((path) => digestOn("base", path) !== digestOn("head", path)).map((path) => posix.basename(path));
+/** Why no task tests the change. `own` are about its component, and `met` took it in. */
+function gapOf(
+  { component, file, isListed }: Change,
+  own: readonly TaskFinding[],
+  met: readonly TaskFinding[],
+  all: readonly TaskFinding[],
+): string {
+  const refusal = tracesOf(all.flatMap(episodesOf))
+    .flatMap(({ refused = [] }) => refused)
+    .find(({ path }) => path === file);
+  if (refusal && met.length === 0) return `it ${refusal.reason}`;
+  const telling = met.length > 0 ? met : own;
+  if (telling.length === 0)
+    return kindOf(component).onDemand ? `no task is about ${component.name} or loads it` : "there is no task";
+  const traces = tracesOf(telling.flatMap(episodesOf));
+  if (telling.every(({ outcome }) => outcome === "unmeasured")) return "its tasks have no result";
+  if (traces.every(({ ending }) => ending === "out of context")) return "its tasks do not fit the model's context";
+  if (met.length === 0)
+    return isListed || (file === component.path && kindOf(component).onDemand)
+      ? "none of its tasks loads it"
+      : "no task read or ran it";
+  if (met.some((finding) => couldFlip(finding, true))) return "its tasks pass only checks on whether it is loaded";
+  const missing = unique(traces.flatMap(({ missingPrograms }) => missingPrograms));
+  return `its tasks seldom or never pass a check${missing.length > 0 ? `, and the sandbox lacks ${listed(missing)}` : ""}`;
 }
 
-const callsNaming = (names: readonly string[], finding: TaskFinding): Call[] =>
-  episodesOf(finding)
-    .flatMap(({ trace }) => trace.steps.filter((step) => step.kind === "call"))
-    .filter(({ input }) => names.some((name) => JSON.stringify(input).includes(name)));
-
-const lackingIn = (calls: readonly Call[]): string[] =>
-  unique(calls.flatMap(({ output }) => missingProgramsIn(output)));
-
-/**
- * A program can be run and print what it did before, so a call that names it counts too, unless it fails. An agent
- * that cannot run a program finds another way, whether or not the program is broken.
- */
-function meets(finding: TaskFinding, names: readonly string[]): boolean {
-  const calls = callsNaming(names, finding);
-  if (finding.confirmed.length === 0 && lackingIn(calls).length > 0) return false;
-  if (finding.pairs.some(({ base, head }) => base.fingerprint !== head.fingerprint)) return true;
-  return calls.some(({ output }) => !FAILED_CALL.test(output));
-}
-
-function gapInFiles(findings: readonly TaskFinding[], names: readonly string[]): string {
-  const calls = findings.flatMap((finding) => callsNaming(names, finding));
-  const lacking = lackingIn(calls);
-  if (lacking.length > 0) return `${listed(names)} cannot run, since the sandbox lacks ${listed(lacking)}`;
-  return calls.length > 0
-    ? `each call of ${listed(names)} fails alike on both sides`
-    : `no task reads or runs ${listed(names)}`;
-}
-
-/** A changed harness stands among the skills under its file's name. A task tests it where it acts otherwise than base's. */
-function harnessCoverage(comparison: Comparison, findings: readonly TaskFinding[]): Report["coverage"] {
+/** A task tests a changed harness where it acts otherwise than base's. */
+function harnessCoverage(comparison: Comparison, findings: readonly TaskFinding[]): CoverageEntry[] {
   const file = comparison.head.harness?.path;
   if (file === undefined || !changesHarness(comparison)) return [];
   const actsOf = ({ trace }: GradedEpisode): string => JSON.stringify(trace.interventions ?? []);
   const own = findings.filter(({ pairs }) => pairs.some(({ base, head }) => actsOf(base) !== actsOf(head)));
   const tested = own.filter((finding) => couldFlip(finding, true)).length;
-  const gap = own.length === 0 ? "no changed rule acts in any task" : "the tasks that it acts in pass no check on base";
+  const gap = own.length === 0 ? "no changed rule acts in any task" : "the tasks that it acts in pass no check";
   return [{ skill: file, tasks: own.length, tested, gap: tested > 0 ? undefined : gap }];
 }
 
-function modelCoverage(comparison: Comparison, findings: readonly TaskFinding[]): Report["coverage"] {
+function modelCoverage(comparison: Comparison, findings: readonly TaskFinding[]): CoverageEntry[] {
   if (!changesModel(comparison)) return [];
   const tested = findings.filter((finding) => couldFlip(finding, true)).length;
-  return [
-    {
-      skill: comparison.head.model,
-      tasks: findings.length,
-      tested,
-      gap: tested > 0 ? undefined : "no task passes a check with either model",
-    },
-  ];
-}
-
-function gapOf(own: readonly TaskFinding[], loading: readonly TaskFinding[]): string {
-  if (own.length === 0) return "no task on base is about it or loads it";
-  if (own.every(({ pairs }) => pairs.length === 0)) return "none of its tasks could be measured";
-  if (own.flatMap(episodesOf).every(({ trace }) => trace.ending === "out of context"))
-    return "its tasks do not fit the model's context";
-  if (loading.length === 0) return "none of its tasks loads it";
-  if (loading.some((finding) => couldFlip(finding, true))) return "its tasks pass only checks on whether it is loaded";
-  const missing = unique(loading.flatMap(episodesOf).flatMap(({ trace }) => trace.missingPrograms));
-  return `its tasks seldom or never pass a check on base${missing.length > 0 ? `, and the sandbox lacks ${listed(missing)}` : ""}`;
+  const gap = findings.length === 0 ? "there is no task" : "no task passes a check with either model";
+  return [{ skill: comparison.head.model, tasks: findings.length, tested, gap: tested > 0 ? undefined : gap }];
 }

@@ -82,7 +82,7 @@ export async function loadRevision(source: RevisionSource): Promise<LoadedRevisi
   const revision = await (name === undefined ? openWorkingTree(root) : openCommit(root, name));
   refuseTrackedTape(revision);
   const project = await readProject(revision, configFile);
-  const config = model ? withModel(project.config, model, configFile) : project.config;
+  const config = model ? withModel(project.config, model) : project.config;
   const where = await librarySource({ revision, project });
   const { library, notes } = await readLibrary(revision, { ...where, roots: skills ?? where.roots });
   const harnesses = await readHarnesses({ config: project.config, configFile, source: where }, { head: revision });
@@ -97,11 +97,8 @@ export async function loadRevision(source: RevisionSource): Promise<LoadedRevisi
 }
 
 /** The judge stays, or two models' results would compare judges too. */
-export function withModel(config: Config, model: string, configFile: string): Config {
+export function withModel(config: Config, model: string): Config {
   const misfit = modelName.safeParse(model).error?.issues[0] ?? agentConflict({ ...config, model });
   if (misfit) throw new InputError(`The model ${model}: ${misfit.message}`);
-  if (config.budget.dollars && !config.prices[model]) {
-    throw new InputError(`${configFile}: a cap in money needs a price for ${model}. Add it under "prices:".`);
-  }
   return { ...config, model, also: [], judge: config.judge ?? config.model };
 }

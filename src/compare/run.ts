@@ -9,6 +9,7 @@ import { coverageOf } from "./coverage.ts";
 import { earlyRefusal } from "./estimate.ts";
 import { runTrials, type Trials } from "./trials.ts";
 import { admissible, decide, sortFindings } from "./verdict.ts";
+import { withReachedTasks } from "./widen.ts";
 
 export interface CompareOptions extends RunnerOptions {
   /** Hears the report with no causes yet, when finding them will take further episodes. */
@@ -21,7 +22,8 @@ export function run(asked: Comparison, options: CompareOptions): Promise<Report>
     const refusal = await earlyRefusal(runner, asked);
     if (refusal) return inconclusive(asked, refusal, runner.budget.spent);
 
-    const comparison = (await asked.addTasks?.(runner, asked)) ?? asked;
+    const widened = await withReachedTasks(runner, asked);
+    const comparison = (await asked.addTasks?.(runner, widened)) ?? widened;
     const tried = await runTrials(runner, comparison);
     const trials = { ...tried, measurement: admissible(comparison, tried.measurement) };
     const coverage = coverageOf(comparison, trials.measurement.findings);

@@ -1,11 +1,14 @@
-import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { splitModel, modelName } from "../models/providers/index.ts";
+import { DEFAULT_OUTPUT_TOKENS, modelSettings } from "../models/settings.ts";
+import { isDeepStrictEqual } from "node:util";
 import { agentConflict, agentSettings } from "../agents/settings.ts";
-import { modelName } from "../models/providers/index.ts";
 import { choicesOf } from "./choices.ts";
 import { draftingSettings } from "./drafting.ts";
 import { entropySettings } from "./entropy.ts";
 import { harnessSettings } from "./harness.ts";
+
+
 
 export const CONFIG_FILE = "regression-tax.yml";
 
@@ -25,8 +28,8 @@ const price = z.strictObject({
 });
 
 const budget = z.strictObject({
-  tokens: count.default(20_000_000).describe("The most paid tokens in one run."),
-  dollars: z.number().positive().optional().describe("The most money in one run. Needs `prices`."),
+  tokens: count.default(20_000_000).describe("The most paid tokens in one run. Cached ones count in proportion to their price."),
+  dollars: z.number().positive().optional().describe("The most money in one run."),
   diagnosis: z
     .number()
     .min(0)
@@ -47,8 +50,8 @@ const gate = z.strictObject({
 
 const limits = z.strictObject({
   steps: count.default(20).describe("Model calls in one turn of an episode. Running out fails the task."),
-  outputTokens: count.default(8192).describe("Tokens in one reply, reasoning included."),
-  callSeconds: count.max(1800).default(300).describe("How long to wait for one reply before asking again."),
+  outputTokens: count.default(DEFAULT_OUTPUT_TOKENS).describe("Tokens in one reply, reasoning included."),
+  callSeconds: count.max(1800).default(600).describe("How long to wait for one reply before asking again."),
   commandSeconds: count.default(30).describe("How long one shell command may run. Past it, the episode is unmeasured."),
 });
 
@@ -61,9 +64,10 @@ const further = z.strictObject({
 
 export const configSchema = z
   .strictObject({
-    model: modelName.describe("The agent's model: `openai/…`, `anthropic/…` or `openai-compatible/…`."),
+    model: modelName.describe("The agent's model, as [`provider/name`](models.md)."),
     judge: modelName.optional().describe("The model that grades prose checks. By default, `model`."),
     temperature: z.number().min(0).max(2).optional().describe("Sent to the agent's model only when set."),
+    ...modelSettings,
     skills: paths.optional().describe("Folders that hold skills. Found automatically when absent."),
     tasks: paths.optional().describe("Task files or globs. Found automatically when absent."),
     sample: z
@@ -86,7 +90,7 @@ export const configSchema = z
     prices: z
       .record(z.string(), price)
       .default({})
-      .describe("Dollars per million tokens by model: `input`, `output`, and optionally `cachedInput`, `cacheWrite`."),
+      .describe("In place of the built-in table, dollars per million tokens by model: `input`, `output`, and optionally `cachedInput`, `cacheWrite`."),
     limits: limits.prefault({}),
   })
   .superRefine((config, context) => {
@@ -104,12 +108,7 @@ export const configSchema = z
       }
     }
     const models = choices.map(({ model }) => model);
-    const unpriced = [...models, config.judge].find((name) => name && !config.prices[name]);
-    if (config.budget.dollars && unpriced) {
-      const message = `A cap in money needs a price. Add prices: { ${unpriced}: { input: 3, output: 15 } } with yours.`;
-      context.addIssue({ code: "custom", path: ["budget", "dollars"], message });
-    }
-    if (config.temperature !== undefined && models.every((model) => model.startsWith("anthropic/"))) {
+    if (config.temperature !== undefined && models.every((model) => splitModel(model).protocol === "anthropic")) {
       context.addIssue({ code: "custom", path: ["temperature"], message: "Anthropic's API refuses it. Remove it." });
     }
   });

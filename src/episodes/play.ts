@@ -1,13 +1,15 @@
-import type { Agent, AgentRequest, Trace } from "../agents/agent.ts";
-import type { Sandbox } from "../agents/sandbox/sandbox.ts";
+import { loads } from "../tasks/graders/loads.ts";
+import { type Agent, type AgentRequest, type Trace } from "../agents/agent.ts";
+import { type Sandbox } from "../agents/sandbox/sandbox.ts";
 import { setUp } from "../agents/sandbox/script.ts";
 import { Unmeasured } from "../errors.ts";
 import { isLfsPointer } from "../files.ts";
-import type { Model } from "../models/model.ts";
-import type { Grade, Grading } from "../tasks/graders/grader.ts";
+import { type Model } from "../models/model.ts";
+import { type Grade, type Grading } from "../tasks/graders/grader.ts";
 import { gradeChecks } from "../tasks/graders/index.ts";
-import type { Check, Task } from "../tasks/task.ts";
-import type { GradedEpisode } from "./episode.ts";
+import { type Check, type Task } from "../tasks/task.ts";
+import { type GradedEpisode } from "./episode.ts";
+
 
 /** What one episode is played and graded with. */
 export interface EpisodeContext {
@@ -28,14 +30,25 @@ export async function playTask(
 ): Promise<GradedEpisode> {
   const { sandbox } = agent;
   const task = await readied(sandbox, assignment.task);
-  const { trace, files } = await agent.run({ ...assignment, task });
+  const { trace, files } = await agent.run({ ...assignment, task: { untilLoad: settlingLoads(task), ...task } });
   const grading = { task, library: assignment.library, trace, files, judge, sandbox };
   return gradedEpisode(trace, await gradeAttempt(task.checks, grading));
 }
 
+/** For a task that asks only what is loaded: the loads after which it has nothing more to learn. */
+function settlingLoads({ checks }: Task): Task["untilLoad"] {
+  if (checks.length === 0 || checks.some(({ kind }) => kind !== loads.kind)) return undefined;
+  return checks.map(({ spec }) => (spec as { loads: string[] }).loads);
+}
+
+/** An episode that did not end in an answer fails, but for a load that it had made. */
 export async function gradeAttempt(checks: readonly Check[], grading: Grading): Promise<Grade[]> {
   const { ending } = grading.trace;
-  return ending === "answered" ? gradeChecks(checks, grading) : failAll(checks, `The agent ran ${ending}.`);
+  if (ending === "answered" || (ending === "out of steps" && grading.task.gradeUnfinished)) return gradeChecks(checks, grading);
+  const met = checks.filter(({ aboutLoading, negated }) => aboutLoading && !negated);
+  const grades = await gradeChecks(met, grading);
+  const note = ending.startsWith("out of") ? `The agent ran ${ending}.` : "The model refused.";
+  return checks.map((check) => grades[met.indexOf(check)] ?? { score: 0, note });
 }
 
 export const failAll = (checks: readonly Check[], note: string): Grade[] => checks.map(() => ({ score: 0, note }));
@@ -44,5 +57,7 @@ export const gradedEpisode = (trace: Trace, grades: readonly Grade[]): GradedEpi
   trace,
   fingerprint: trace.fingerprint,
   scores: grades.map(({ score }) => score),
+  tokens: trace.tokens,
+  calls: trace.calls,
   notes: grades.map(({ note }) => note),
 });

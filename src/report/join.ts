@@ -1,5 +1,5 @@
 import { sortBy, unique } from "../lists.ts";
-import { totalSpending } from "../models/budget.ts";
+import { priced, totalSpending } from "../models/budget.ts";
 import type { Report } from "./schema.ts";
 import { headline, labelled, toneOf } from "./summary.ts";
 
@@ -30,7 +30,7 @@ export function joinReports(runs: readonly LabelledReport[]): Report {
   const spending = (pick: (report: Report) => Report["cost"]["diagnosis"]): Report["cost"]["diagnosis"] => {
     const parts = reports.map(pick);
     const total = totalSpending(parts);
-    return { ...total, dollars: parts.every(({ dollars }) => dollars !== undefined) ? total.dollars : undefined };
+    return priced(total);
   };
   return {
     ...lead,

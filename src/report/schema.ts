@@ -109,6 +109,7 @@ export const spending = z.object({
   replayedCalls: count,
   tokens: z.number(),
   dollars: z.number().optional(),
+  unpriced: z.array(z.string()).optional().describe("Paid models whose price is unknown."),
 });
 
 const skillAccount = z.object({
@@ -187,6 +188,10 @@ export const reportSchema = z.object({
         tasks: count.describe("Tasks that are about the component or that loaded it."),
         tested: count.describe("Tasks that took the change in, and could have shown a loss."),
         by: z.array(z.string()).optional().describe("The first few of those."),
+        hunks: z
+          .array(z.object({ line: z.int(), added: z.array(z.string()), removed: z.array(z.string()) }))
+          .optional()
+          .describe("The start of the file's diff."),
         gap: z.string().optional().describe("Why there is none."),
       }),
     )

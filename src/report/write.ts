@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, statSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { InputError, messageOf } from "../errors.ts";
@@ -24,14 +24,17 @@ const withPatches = z.object({ fixes: z.array(z.object({ patch: z.string() })) }
 const withRanks = z.object({ version: z.int(), ranking: z.array(z.object({ rank: z.int(), net: z.int() })) });
 
 /** No file takes its name before all are whole, so a full disk or a kill cuts none short and spoils no older one. */
-export function writeFiles(folder: string, files: Record<string, string>): void {
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {
   const drafts = Object.entries(files).map(([name, content]) => {
     const file = join(folder, name);
     return { file, content, draft: `${file}.${randomUUID().slice(0, 8)}.tmp` };
   });
   try {
     mkdirSync(folder, { recursive: true });
-    for (const { draft, content } of drafts) writeFileSync(draft, content);
+    for (const { file, draft, content } of drafts) {
+ writeFileSync(draft, content);
+ if (existsSync(file)) chmodSync(draft, statSync(file).mode);
+}
     for (const { draft, file } of drafts) renameSync(draft, file);
   } catch (error) {
     for (const { draft } of drafts) if (existsSync(draft)) rmSync(draft);

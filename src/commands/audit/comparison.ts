@@ -19,6 +19,7 @@ export async function auditComparison(source: RevisionSource): Promise<Compariso
     explain: { fixes: false, earnings: true },
     heading: { command: "audit", revisions: { base: "no skills", head: revision } },
     suiteSize: project.suite.tasks.length,
+    files: [],
     notes,
   });
 }

@@ -9,6 +9,7 @@ import { unseenChanges } from "../../compare/unseen.ts";
 import { CONFIG_FILE } from "../../config/schema.ts";
 import { variantOf } from "../../episodes/variant.ts";
 import { type ObjectCache, openWorkingTree } from "../../git/revision.ts";
+import { changedFiles } from "../../library/changed-files.ts";
 import { brokenFiles, brokenSkills, compareLibraries } from "../../library/changes.ts";
 import { alignListings } from "../../library/plugins.ts";
 import { leftOutNote } from "../../library/read.ts";
@@ -58,7 +59,7 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
 
   const wanted = source.model ?? own?.config.model ?? config.model;
   const isForeign = fromFork && providerOf(wanted) !== providerOf(config.model);
-  const model = wanted === config.model || isForeign ? config.model : withModel(config, wanted, configFile).model;
+  const model = wanted === config.model || isForeign ? config.model : withModel(config, wanted).model;
   const unusedModel = { skill: configFile, tasks: 0, tested: 0, gap: `a fork cannot choose the provider of ${wanted}` };
   const editsConfig = own && !isDeepStrictEqual({ ...own.config, model: config.model }, config);
   const rules = { ...config.gate, trustsAuthor: !fromFork };
@@ -70,6 +71,7 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
     config,
     heading: { command: "check", revisions: { base: tip.commit as string, head: head.commit ?? "working tree" } },
     changes,
+    files: changes.length > 0 ? changedFiles(baseLibrary, headLibrary, { base, head }) : [],
     broken,
     unseen: [...unseenChanges({ base, head }, after, suite.tasks), ...(isForeign ? [unusedModel] : [])],
     lint,

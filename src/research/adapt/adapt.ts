@@ -1,3 +1,4 @@
+import { partOf, Budget, priced, type Spending, totalSpending } from "../../models/budget.ts";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadRevision, withModel } from "../../compare/load.ts";
@@ -6,10 +7,9 @@ import { CONFIG_FILE, type Config } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
 import { harnessFileOf } from "../../harness/file.ts";
-import type { Rule } from "../../harness/schema.ts";
-import { Budget, priced, type Spending, totalSpending } from "../../models/budget.ts";
+import { type Rule } from "../../harness/schema.ts";
 import { endpointOf } from "../../models/providers/index.ts";
-import type { Report } from "../../report/schema.ts";
+import { type Report } from "../../report/schema.ts";
 import { counts } from "../../tasks/task.ts";
 import { counted } from "../../words.ts";
 import { Draft } from "./draft.ts";
@@ -18,6 +18,7 @@ import { leakFinder } from "./leaks.ts";
 import { saveHarness } from "./save.ts";
 import { evolve, type Search } from "./search.ts";
 import { splitTasks } from "./split.ts";
+
 
 /** The rest is kept for the held-out tasks, or a search that used everything could not say what it was worth. */
 const SEARCH_SHARE = 0.7;
@@ -54,7 +55,7 @@ export async function adaptHarness(source: AdaptSource, options: RunnerOptions):
       `${configFile}: adapt is for the built-in agent only, since any other runs its own loop. Remove "agent:", or give --config a file without it.`,
     );
   }
-  const other = source.transfer && withModel(config, source.transfer, configFile);
+  const other = source.transfer && withModel(config, source.transfer);
   // A missing key should not show only once the search has been paid for.
   if (other) endpointOf(other.model, options.env ?? process.env);
   const file = harnessFileOf(configFile);
@@ -69,9 +70,7 @@ export async function adaptHarness(source: AdaptSource, options: RunnerOptions):
   const budgets: Budget[] = [];
   const spent = (): Spending => totalSpending(budgets.map((budget) => budget.spent));
   function allow(share: number): Budget {
-    const { tokens, dollars } = config.budget;
-    const left = (cap: number, key: keyof Spending): number => Math.max(0, share * cap - spent()[key]);
-    const budget = new Budget({ tokens: left(tokens, "tokens"), dollars: dollars && left(dollars, "dollars") });
+    const budget = new Budget(partOf(partOf(config.budget, share), 1, spent()));
     budgets.push(budget);
     return budget;
   }
@@ -109,7 +108,7 @@ export async function adaptHarness(source: AdaptSource, options: RunnerOptions):
     split: { training: split.training.map(({ id }) => id), heldOut: split.heldOut.map(({ id }) => id) },
     ...found,
     transfer,
-    cost: priced(spent(), config.prices[config.model]),
+    cost: priced(spent()),
     notes:
       unused > 0 ? [...notes, `Left out ${counted(unused, "task")} with prompts on both sides of the split.`] : notes,
   };

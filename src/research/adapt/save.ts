@@ -1,21 +1,20 @@
+import { basename, dirname } from "node:path";
+import { writeFiles } from "../../report/write.ts";
 import { chmodSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { savedLike } from "../../diagnosis/revert.ts";
 import { messageOf } from "../../errors.ts";
 import { type StoredFile, textFile, textOf } from "../../files.ts";
 
+
 /** Gives the reason where it leaves the file alone. A run can take hours, and a person may have edited it meanwhile. */
 export function saveHarness(path: string, original: StoredFile | undefined, text: string): string | undefined {
-  const partial = `${path}.${process.pid}.tmp`;
   try {
     const onDisk = existsSync(path) ? { bytes: readFileSync(path), executable: false } : undefined;
     // By their text, since git may have checked the file out with other line ends than it stores.
     if ((onDisk && textOf(onDisk)) !== (original && textOf(original))) return "it was edited during the run";
-    writeFileSync(partial, (onDisk ? savedLike(onDisk, text.split("\n")) : textFile(text)).bytes);
-    if (onDisk) chmodSync(partial, statSync(path).mode);
-    renameSync(partial, path);
+    writeFiles(dirname(path), { [basename(path)]: (onDisk ? savedLike(onDisk, text.split("\n")) : textFile(text)).bytes });
     return undefined;
   } catch (error) {
-    rmSync(partial, { force: true });
     return messageOf(error);
   }
 }

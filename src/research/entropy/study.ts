@@ -88,7 +88,7 @@ async function runOnce(ground: Ground, study: Study, extras: Extras): Promise<Fi
   const domains = surveyed.factorisation?.domains ?? design.domains;
   const skills = [...domains].map(([name, domain]) => ({ name, domain, tasks: pool.tasks.get(name)?.length ?? 0 }));
   const neverPass = [...design.domains.keys()].filter((name) => ledger.passesAlone.get(name) === false);
-  const cost = priced(ground.runner.budget.spent, config.prices[config.model]);
+  const cost = priced(ground.runner.budget.spent);
   const notes = [
     halt,
     missing > 0 && `${counted(missing, "pair")} could not be measured.`,

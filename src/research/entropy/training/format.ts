@@ -1,6 +1,6 @@
 import { listingLine } from "../../../agents/built-in/prompt.ts";
 import { textOf } from "../../../files.ts";
-import { withoutThoughts } from "../../../harness/thoughts.ts";
+import { withoutThoughts } from "../../../models/thoughts.ts";
 import type { Skill } from "../../../library/skill.ts";
 import type { Task } from "../../../tasks/task.ts";
 
