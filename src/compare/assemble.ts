@@ -144,8 +144,7 @@ function conditionsOn(side: Side, tasks: readonly TaskReport[]): Report["conditi
 }
 
 function costOf({ comparison: { config, base, head, tasks }, spent }: Results): Report["cost"] {
-  const added = (...parts: (Spending | undefined)[]): Report["cost"]["diagnosis"] =>
-    priced(totalSpending(parts));
+  const added = (...parts: (Spending | undefined)[]): Report["cost"]["diagnosis"] => priced(totalSpending(parts));
   // Under retrieval each task has a listing of its own.
   const listingTokens = (library: Library): number => {
     const { retrieve } = config.listing;

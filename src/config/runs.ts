@@ -1,7 +1,6 @@
 import { partOf } from "../models/budget.ts";
 import { choicesOf } from "./choices.ts";
-import { type Config } from "./schema.ts";
-
+import type { Config } from "./schema.ts";
 
 /** One config for each agent and model. They share one judge, and split the budget so that none can starve another. */
 export function runsOf(config: Config): Config[] {

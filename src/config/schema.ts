@@ -1,14 +1,12 @@
-import * as z from "zod";
-import { splitModel, modelName } from "../models/providers/index.ts";
-import { DEFAULT_OUTPUT_TOKENS, modelSettings } from "../models/settings.ts";
 import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
 import { agentConflict, agentSettings } from "../agents/settings.ts";
+import { modelName, splitModel } from "../models/providers/index.ts";
+import { DEFAULT_OUTPUT_TOKENS, modelSettings } from "../models/settings.ts";
 import { choicesOf } from "./choices.ts";
 import { draftingSettings } from "./drafting.ts";
 import { entropySettings } from "./entropy.ts";
 import { harnessSettings } from "./harness.ts";
-
-
 
 export const CONFIG_FILE = "regression-tax.yml";
 
@@ -28,7 +26,9 @@ const price = z.strictObject({
 });
 
 const budget = z.strictObject({
-  tokens: count.default(20_000_000).describe("The most paid tokens in one run. Cached ones count in proportion to their price."),
+  tokens: count
+    .default(20_000_000)
+    .describe("The most paid tokens in one run. Cached ones count in proportion to their price."),
   dollars: z.number().positive().optional().describe("The most money in one run."),
   diagnosis: z
     .number()
@@ -90,7 +90,9 @@ export const configSchema = z
     prices: z
       .record(z.string(), price)
       .default({})
-      .describe("In place of the built-in table, dollars per million tokens by model: `input`, `output`, and optionally `cachedInput`, `cacheWrite`."),
+      .describe(
+        "In place of the built-in table, dollars per million tokens by model: `input`, `output`, and optionally `cachedInput`, `cacheWrite`.",
+      ),
     limits: limits.prefault({}),
   })
   .superRefine((config, context) => {

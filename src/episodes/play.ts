@@ -1,15 +1,14 @@
-import { loads } from "../tasks/graders/loads.ts";
-import { type Agent, type AgentRequest, type Trace } from "../agents/agent.ts";
-import { type Sandbox } from "../agents/sandbox/sandbox.ts";
+import type { Agent, AgentRequest, Trace } from "../agents/agent.ts";
+import type { Sandbox } from "../agents/sandbox/sandbox.ts";
 import { setUp } from "../agents/sandbox/script.ts";
 import { Unmeasured } from "../errors.ts";
 import { isLfsPointer } from "../files.ts";
-import { type Model } from "../models/model.ts";
-import { type Grade, type Grading } from "../tasks/graders/grader.ts";
+import type { Model } from "../models/model.ts";
+import type { Grade, Grading } from "../tasks/graders/grader.ts";
 import { gradeChecks } from "../tasks/graders/index.ts";
-import { type Check, type Task } from "../tasks/task.ts";
-import { type GradedEpisode } from "./episode.ts";
-
+import { loads } from "../tasks/graders/loads.ts";
+import type { Check, Task } from "../tasks/task.ts";
+import type { GradedEpisode } from "./episode.ts";
 
 /** What one episode is played and graded with. */
 export interface EpisodeContext {
@@ -44,7 +43,8 @@ function settlingLoads({ checks }: Task): Task["untilLoad"] {
 /** An episode that did not end in an answer fails, but for a load that it had made. */
 export async function gradeAttempt(checks: readonly Check[], grading: Grading): Promise<Grade[]> {
   const { ending } = grading.trace;
-  if (ending === "answered" || (ending === "out of steps" && grading.task.gradeUnfinished)) return gradeChecks(checks, grading);
+  if (ending === "answered" || (ending === "out of steps" && grading.task.gradeUnfinished))
+    return gradeChecks(checks, grading);
   const met = checks.filter(({ aboutLoading, negated }) => aboutLoading && !negated);
   const grades = await gradeChecks(met, grading);
   const note = ending.startsWith("out of") ? `The agent ran ${ending}.` : "The model refused.";

@@ -1,7 +1,7 @@
 import { isRecord } from "../input/values.ts";
 import type { ToolDefinition } from "../models/model.ts";
-import { leadingObject, looseObject, QUOTED, unquoted } from "./loose-json.ts";
 import { withoutThoughts } from "../models/thoughts.ts";
+import { leadingObject, looseObject, QUOTED, unquoted } from "./loose-json.ts";
 
 /** Bounds the work on a reply that is full of braces. */
 const MOST_STARTS = 40;

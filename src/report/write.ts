@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { chmodSync, statSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { InputError, messageOf } from "../errors.ts";
@@ -32,9 +32,9 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
   try {
     mkdirSync(folder, { recursive: true });
     for (const { file, draft, content } of drafts) {
- writeFileSync(draft, content);
- if (existsSync(file)) chmodSync(draft, statSync(file).mode);
-}
+      writeFileSync(draft, content);
+      if (existsSync(file)) chmodSync(draft, statSync(file).mode);
+    }
     for (const { draft, file } of drafts) renameSync(draft, file);
   } catch (error) {
     for (const { draft } of drafts) if (existsSync(draft)) rmSync(draft);

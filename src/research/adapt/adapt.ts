@@ -1,4 +1,3 @@
-import { partOf, Budget, priced, type Spending, totalSpending } from "../../models/budget.ts";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadRevision, withModel } from "../../compare/load.ts";
@@ -7,9 +6,10 @@ import { CONFIG_FILE, type Config } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
 import { harnessFileOf } from "../../harness/file.ts";
-import { type Rule } from "../../harness/schema.ts";
+import type { Rule } from "../../harness/schema.ts";
+import { Budget, partOf, priced, type Spending, totalSpending } from "../../models/budget.ts";
 import { endpointOf } from "../../models/providers/index.ts";
-import { type Report } from "../../report/schema.ts";
+import type { Report } from "../../report/schema.ts";
 import { counts } from "../../tasks/task.ts";
 import { counted } from "../../words.ts";
 import { Draft } from "./draft.ts";
@@ -18,7 +18,6 @@ import { leakFinder } from "./leaks.ts";
 import { saveHarness } from "./save.ts";
 import { evolve, type Search } from "./search.ts";
 import { splitTasks } from "./split.ts";
-
 
 /** The rest is kept for the held-out tasks, or a search that used everything could not say what it was worth. */
 const SEARCH_SHARE = 0.7;

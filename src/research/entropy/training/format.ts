@@ -1,7 +1,7 @@
 import { listingLine } from "../../../agents/built-in/prompt.ts";
 import { textOf } from "../../../files.ts";
-import { withoutThoughts } from "../../../models/thoughts.ts";
 import type { Skill } from "../../../library/skill.ts";
+import { withoutThoughts } from "../../../models/thoughts.ts";
 import type { Task } from "../../../tasks/task.ts";
 
 export interface ChatMessage {
