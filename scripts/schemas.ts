@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { jsonSchemas } from "../src/config/json-schemas.ts";
+import { jsonSchemas } from "./json-schemas.ts";
 
 mkdirSync("schemas", { recursive: true });
 for (const [name, schema] of Object.entries(jsonSchemas())) {

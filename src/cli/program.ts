@@ -66,6 +66,11 @@ export function buildProgram(): Command {
       finish(await (await import("../commands/init/command.ts")).init(options, await import("../github/workflow.ts"))),
     );
   program
+    .command("doctor")
+    .description("make one tiny call to each model, start the sandbox and the agent, and say what to mend")
+    .addOption(configOption())
+    .action(async (options) => finish(await (await import("../commands/doctor.ts")).doctor(options)));
+  program
     .command("lint")
     .description("find faults in the skills, with no model")
     .argument("[dir]", "a folder of skills, or one skill (default: the library)")

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { jsonSchemas } from "../../src/config/json-schemas.ts";
+import { jsonSchemas } from "../../scripts/json-schemas.ts";
 import { GRADERS } from "../../src/tasks/graders/index.ts";
 import { config, TASKS } from "../support/shop.ts";
 

@@ -1,8 +1,16 @@
 import * as z from "zod";
-import { harnessSchema } from "../harness/schema.ts";
-import { modifiers, nativeChain, nativeStep, nativeTask, stepList, stepReference } from "../tasks/formats/native.ts";
-import { GRADERS } from "../tasks/graders/index.ts";
-import { configSchema } from "./schema.ts";
+import { configSchema } from "../src/config/schema.ts";
+import { harnessSchema } from "../src/harness/schema.ts";
+import { reportSchema } from "../src/report/schema.ts";
+import {
+  modifiers,
+  nativeChain,
+  nativeStep,
+  nativeTask,
+  stepList,
+  stepReference,
+} from "../src/tasks/formats/native.ts";
+import { GRADERS } from "../src/tasks/graders/index.ts";
 
 /** Editors support draft 7 best. */
 const forEditors = (schema: z.ZodType, title: string): object => ({
@@ -19,6 +27,7 @@ export function jsonSchemas(): Record<string, object> {
     .strictObject({
       ...Object.fromEntries(fields),
       weight: modifiers.shape.weight,
+      label: modifiers.shape.label,
       not: checks,
     })
     .partial()
@@ -28,6 +37,7 @@ export function jsonSchemas(): Record<string, object> {
   return {
     "config.schema.json": forEditors(configSchema, "regression-tax.yml"),
     "harness.schema.json": forEditors(harnessSchema, "regression-tax.harness.yml"),
+    "report.schema.json": forEditors(reportSchema, "report.json"),
     "tasks.schema.json": forEditors(z.array(task), "regression-tax tasks"),
   };
 }
