@@ -153,7 +153,9 @@ function answerCheck(where: RowPlace, row: Row, answer: string): Check {
     throw refuse(`The date ${answer} could have the day or the month first. Write it as year-month-day.`);
   }
   const words = answer.replace(/(?<=.)[.。]$/, "");
-  return (words.match(WORD)?.length ?? 0) <= MOST_LITERAL_WORDS && !DATE.test(words) && !CHOICE.test(words)
+  return (words.match(WORD)?.length ?? 0) <= MOST_LITERAL_WORDS &&
+    !DATE.test(words.replace(/\s/g, " ")) &&
+    !CHOICE.test(words)
     ? checkOf(contains, { contains: words, wholeWords: true })
     : checkOf(judge, agreesWith(answer));
 }

@@ -74,6 +74,7 @@ function readStatement(statement: CaseInFile, isBan: boolean, reference?: string
   const text = WORDINGS.map((key) => fields[key]).find((wording) => typeof wording === "string" && wording.trim());
   const label = typeof text === "string" ? text.trim() : undefined;
   const weight = fields.optional === true || fields.required === false ? 0 : anyWeight.safeParse(fields.weight).data;
+  if (weight === undefined && fields.weight) file.skip([...at, "weight"], "a weight that is no number");
   const typed = isBan ? undefined : typedCheck(statement, { weight, label });
   if (typed?.length) return typed;
   if (!label) return typed ?? file.skip(at, 'a check with no "text" or "description"');
