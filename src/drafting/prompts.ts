@@ -70,7 +70,7 @@ Under "untestable", list the marked rules that need what the agent lacks.`;
 export const INSTRUCTIONS = {
   keep: `${ROLE}
 
-These instructions are about to be edited, and you are not shown how. Lines that start with "${MARK}" are to be changed, or are near or related to new text. Your tasks will show whether the agent still does what the present text makes it do. Test the marked rules first, those whose loss would hurt users most, and then the rules that depend on them.
+These instructions are about to be edited, and you are not shown how. Lines that start with "${MARK}" are to be changed, or are near or related to new text. Your tasks will show whether the agent still does what the present text makes it do. Test the marked rules first, those whose loss would hurt users most, and then the rules that depend on them. Where no line is marked, any rule may change.
 
 ${CRAFT}`,
 

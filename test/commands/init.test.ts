@@ -2,9 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { workflowText } from "../../src/github/workflow.ts";
-import { prepare, skill, skillsIn, tasksFor } from "../library/kit.ts";
-import { modelServer, say, use } from "../support/model-server.ts";
+import { kitchenModel, menu, rule } from "../drafting/kit.ts";
+import { prepare, skillsIn, tasksFor } from "../library/kit.ts";
 import { repository } from "../support/repository.ts";
 import { shopFiles } from "../support/shop.ts";
 
@@ -18,7 +17,16 @@ test("init sets up a library with no key, and overwrites nothing", async () => {
   const first = await repo.cli(["init", ...SCRIPTED]);
   expect(first.status).toBe(0);
   expect(first.stdout).toMatch(/Found 2 skills and 5 tasks.*its body: +\d+ episodes/s);
-  expect(textAt(repo, WORKFLOW)).toBe(workflowText(SCRIPTED[1]));
+  expect(first.stdout).toMatch(/Next:\n +1\. .*backtest.*\n.*doctor/);
+  const { on, jobs } = parse(textAt(repo, WORKFLOW));
+  expect(Object.keys(on)).toEqual(expect.arrayContaining(["pull_request", "issue_comment", "merge_group", "push"]));
+  expect(jobs.gate.permissions).toMatchObject({ contents: "read", "pull-requests": "write", statuses: "write" });
+  expect(jobs.gate.steps).toMatchObject([
+    {
+      uses: expect.stringMatching(/\/regression-tax@v\d/),
+      env: { OPENAI_API_KEY: expect.stringMatching(/^\$\{\{ secrets\.OPENAI_API_KEY \}\}$/) },
+    },
+  ]);
   expect(JSON.parse(textAt(repo, "regression-tax.lock")).tasks).toHaveLength(5);
   expect((await prepare(repo)).config.model).toBe(SCRIPTED[1]);
 
@@ -45,7 +53,9 @@ test.each([
 });
 
 test("init writes no second workflow beside the README's, and says how a config elsewhere is used", async () => {
-  const repo = repository(shopFiles({ ".github/workflows/skills.yml": workflowText("openai/any") }));
+  const repo = repository(
+    shopFiles({ ".github/workflows/skills.yml": "jobs:\n  gate:\n    steps:\n      - uses: acme/regression-tax@v0\n" }),
+  );
   const { stdout } = await repo.cli(["init", "--config", "billing/regression-tax.yml"]);
   expect(existsSync(join(repo.root, WORKFLOW))).toBe(false);
   expect(stdout).toContain("Kept .github/workflows/skills.yml");
@@ -56,13 +66,14 @@ test("init writes no second workflow beside the README's, and says how a config 
 test("the workflow that init writes names a config elsewhere", async () => {
   const repo = repository(shopFiles());
   const { stdout } = await repo.cli(["init", "--config", "billing, eu/gate.yml"]);
-  expect(parse(textAt(repo, WORKFLOW)).jobs.gate.steps[0].with).toEqual({ config: "billing, eu/gate.yml" });
+  expect(parse(textAt(repo, WORKFLOW)).jobs.gate.steps[0].with).toMatchObject({ config: "billing, eu/gate.yml" });
   expect(stdout).not.toContain("with:");
 });
 
-test("with no tasks, init says how to get some", async () => {
+test("with no tasks, init says that the model writes them, and what that costs", async () => {
   const repo = repository(skillsIn("skills/a"));
-  expect(await repo.cli(["init"])).toMatchObject({ status: 0, stdout: expect.stringContaining("init --draft") });
+  const stdout = expect.stringMatching(/No tasks are needed.*its body: +[1-9]\d* episodes/s);
+  expect(await repo.cli(["init"])).toMatchObject({ status: 0, stdout });
   expect(existsSync(join(repo.root, "regression-tax.lock"))).toBe(false);
 });
 
@@ -71,6 +82,7 @@ test.each([
   [skillsIn("skills/a"), ["--model", "gpt"], "provider/model"],
   [skillsIn("skills/a"), ["--config", "../a.yml"], "outside the repository"],
   [skillsIn("skills/a"), ["--draft", "b"], 'no skill "b"'],
+  [{ ...skillsIn("skills/a"), ".gitignore": "*.tasks.yml" }, ["--draft"], "Git ignores"],
   [skillsIn("skills/a"), ["--draft"], "ANTHROPIC_API_KEY"],
 ])("bad input writes nothing (%#)", async (files, args, message) => {
   const repo = repository(files);
@@ -78,40 +90,29 @@ test.each([
   expect(repo.git("status", "--short")).toBe("");
 });
 
-function author({ system, users, calls, tools }) {
-  if (system.includes("You write test tasks")) {
-    if (users[0].includes("Handles mute")) return say("I would rather not.");
-    const tasks = ["Brew: good", "Brew: hopeless", "Unrelated"].map((prompt) => ({ prompt, checks: ["Says how."] }));
-    return say(`Here:\n\`\`\`json\n${JSON.stringify({ tasks, nearMisses: ["Sell tea", "Brew beer"] })}\n\`\`\``);
-  }
-  if (tools.length === 0) return say(users[0].includes("hopeless") ? "1: FAIL - nothing" : '1: PASS - "Steep it."');
-  return users[0].startsWith("Brew") && calls.length === 0 ? use("skill", { name: "tea" }) : say("Steep it.");
-}
-
-test("drafted tasks are tried, and those that work are kept as model-written", async () => {
-  const model = await modelServer(author);
+test("drafted tasks are tried, and those that need the skill are kept where git sees them", async () => {
+  const model = await kitchenModel();
   const repo = repository({
-    ...skillsIn("skills/tea", "skills/mute", "skills/jam"),
-    "evals/tasks.yml": tasksFor(["jam"]),
+    ...menu([rule("soup", "bowl"), rule("bread", "plate")]),
+    ...skillsIn("skills/mute", "skills/jam"),
+    "skills/jam/evals/tasks.yml": tasksFor(["jam"]),
+    ".gitignore": "/evals/\n",
   });
   const { status, stdout } = await repo.cli(["init", "--draft", ...SCRIPTED], model.env);
   expect(status).toBe(0);
-  for (const line of [
-    "2: The answer passed no check",
-    "3: The agent did not load",
-    "miss-2: The agent loaded",
-    "mute: kept no task",
-  ]) {
-    expect(stdout).toContain(line);
-  }
-  expect(textAt(repo, "evals/tea.tasks.yml")).toMatch(/^# Model-written, by openai-compatible\/scripted/);
+  expect(stdout).toContain('Dropped "Bring bread.", since the agent passes its checks without');
+  expect(stdout).toContain("mute: kept no task");
+  expect(textAt(repo, "skill-tasks/menu.tasks.yml")).toMatch(/^# Model-written, by openai-compatible\/scripted/);
 
   repo.commit();
-  repo.write({ "skills/tea/SKILL.md": skill("tea", "More.") });
+  repo.write(menu([]));
   const { tasks, notes } = await prepare(repo);
-  expect(tasks.map(({ id, checks }) => [id, checks.map(({ label }) => label)]).slice(1)).toEqual([
-    ["model-written/tea/1", ["loads tea", "Says how."]],
-    ["model-written/tea/near-miss-1", ["not: loads tea"]],
-  ]);
-  expect(notes).toEqual([]);
+  const written = tasks.filter(({ id }) => id.startsWith("model-written/menu/"));
+  expect(written.map(({ start, checks }) => [start, checks[0].label])).toEqual(
+    expect.arrayContaining([
+      ["menu", "Uses a bowl."],
+      [undefined, "loads menu"],
+    ]),
+  );
+  expect([written.length, notes]).toEqual([2, []]);
 });

@@ -1,4 +1,3 @@
-import type { Plan } from "../../compare/estimate.ts";
 import { librarySource, refuseEmpty } from "../../compare/load.ts";
 import { type Project, projectWith } from "../../compare/project.ts";
 import { readConfig } from "../../config/read.ts";
@@ -16,12 +15,11 @@ import { groupBy, unique } from "../../lists.ts";
 import { leavesRepository } from "../../paths.ts";
 import { indented, inert } from "../../report/plain.ts";
 import { formatPin, pinFileOf } from "../../tasks/pin.ts";
-import { noTasksError } from "../../tasks/read.ts";
 import { counted, listed } from "../../words.ts";
 import { type CommonOptions, EXIT, type Place, placeOf } from "../session.ts";
-import { type TypicalCost, typicalCost } from "./cost.ts";
-import { draftFileOf, draftTasks } from "./draft.ts";
-import { configText, isTaken, workflowFileOf, writeNew } from "./files.ts";
+import { describeCost, typicalCost } from "./cost.ts";
+import { draftFileOf, draftForSkill } from "./draft.ts";
+import { configText, isTaken, taskFolderIn, workflowFileOf, writeNew } from "./files.ts";
 
 const USUAL_MODEL = "anthropic/claude-haiku-5-5";
 
@@ -29,6 +27,7 @@ export interface InitOptions extends CommonOptions {
   model?: string;
   /** True for every skill that lacks tasks. */
   draft?: true | string[];
+  keyless?: boolean;
 }
 
 interface Survey extends LibraryReading {
@@ -40,11 +39,14 @@ const say = (...lines: string[]): void => console.log(inert(lines.join("\n")));
 
 /** What the entry point knows of the CI system. */
 export interface WorkflowWriter {
-  ACTION: string;
-  workflowText(model: string, branch?: string): string;
+  workflowFor(settings: { config: Config; configFile: string; branch?: string; keyless?: boolean }): {
+    text: string;
+    /** What is left for the user to do. */
+    steps: string[];
+  };
 }
 
-export async function init(options: InitOptions, { ACTION, workflowText }: WorkflowWriter): Promise<number> {
+export async function init(options: InitOptions, { workflowFor }: WorkflowWriter): Promise<number> {
   const place = await placeOf(options);
   const { root, configFile = CONFIG_FILE, stateFolder } = place;
   if (leavesRepository(configFile)) {
@@ -61,30 +63,28 @@ export async function init(options: InitOptions, { ACTION, workflowText }: Workf
   if (drafted.length > 0) found = await survey(root, configFile, options.model);
   const { project, library, workflowFile } = found;
   const unread = drafted.filter((file) => !project.suite.answerFiles.includes(file));
-  if (unread.length > 0)
-    say(`Add evals/*.tasks.yml to "tasks:" in ${configFile}, or ${listed(unread)} will not be read.`);
+  if (unread.length > 0) say(`Add ${listed(unread)} to "tasks:" in ${configFile}, or they will not be read.`);
 
   say(writeNew(root, configFile, configText(config.model)));
   if (project.suite.tasks.length > 0)
     say(writeNew(root, pinFileOf(configFile), formatPin(config.seed, project.sample)));
   const hadWorkflow = isTaken(root, workflowFile);
-  const input = configFile === CONFIG_FILE ? "" : `        ${configInput(configFile)}\n`;
-  const workflow = workflowText(config.model, await defaultBranch(root)) + input;
-  say(writeNew(root, workflowFile, workflow), ...project.notes, "");
-  if (project.suite.tasks.length === 0) {
-    say(
-      noTasksError(project.suite, configFile).message,
-      "Until then, a check can tell only whether a skill stops being valid.",
-    );
-  } else if (library.skills.length > 0) {
-    say(
-      ...describeCost(
-        config,
-        await EpisodeRunner.with(config, { stateFolder }, (runner) => typicalCost(runner, project, library)),
-      ),
-    );
+  const workflow = workflowFor({ config, configFile, branch: await defaultBranch(root), keyless: options.keyless });
+  say(writeNew(root, workflowFile, workflow.text), ...project.notes, "");
+  if (project.suite.tasks.length === 0) say(withoutTasks(config));
+  if (library.skills.length > 0 && (project.suite.tasks.length > 0 || config.draftTasks > 0)) {
+    const cost = await EpisodeRunner.with(config, { stateFolder }, (runner) => typicalCost(runner, project, library));
+    say(...describeCost(config, cost));
   }
-  say("", ...nextSteps(ACTION, configFile, hadWorkflow, options.config));
+  const isUsual = configFile === CONFIG_FILE;
+  const elsewhere = [
+    ...(hadWorkflow ? [`The workflow's step needs this line: with: { config: ${JSON.stringify(configFile)} }`] : []),
+    'The config covers the whole repository until its "skills:" and "tasks:" name folders, from the root.',
+  ];
+  say(
+    "",
+    ...nextSteps(isUsual ? "" : ` --config ${options.config}`, [...(isUsual ? [] : elsewhere), ...workflow.steps]),
+  );
   return wanted.length > 0 && drafted.length === 0 ? EXIT.inconclusive : EXIT.pass;
 }
 
@@ -131,14 +131,15 @@ function skillsToDraft({ library, project }: Survey, names: true | string[]): Sk
 
 /** Writes each skill's file as soon as it is tried, so that an interrupted run keeps what it paid for. Gives the files. */
 async function draft({ root, stateFolder }: Place, { project, library }: Survey, skills: Skill[]): Promise<string[]> {
+  const folder = await taskFolderIn(root);
   say(`Drafting tasks for ${counted(skills.length, "skill")} with ${project.config.model}.`);
   async function draftOne(runner: EpisodeRunner, skill: Skill): Promise<string[]> {
-    const file = draftFileOf(skill);
+    const file = draftFileOf(folder, skill);
     if (isTaken(root, file)) {
       say(`${skill.name}: ${file} is there already. Add "skill: ${skill.name}" to its tasks, or remove it.`);
       return [];
     }
-    const { text, kept, dropped } = await draftTasks(runner, variantOf(project.config, library), skill);
+    const { text, kept, dropped } = await draftForSkill(runner, variantOf(project.config, library), skill);
     const result = text
       ? `kept ${counted(kept, "model-written task")}. ${writeNew(root, file, text)}`
       : "kept no task.";
@@ -153,31 +154,19 @@ async function draft({ root, stateFolder }: Place, { project, library }: Survey,
   });
 }
 
-function describeCost({ model, budget }: Config, { skill, body, description }: TypicalCost): string[] {
-  const cap = `A run stops at ${counted(budget.tokens, "token")}, and the next resumes. Raise "budget: { tokens }" or lower "sample:" to finish in one.`;
-  return [
-    `With ${model}, a harmless edit of a typical skill (${skill}) will cost about:`,
-    `  its body:         ${priceOf(body)}`,
-    `  its description:  ${priceOf(description)}`,
-    "That includes whatever the tape lacks for base, which later pull requests replay for free.",
-    ...(description.tokens > budget.tokens ? [cap] : []),
-  ];
+function withoutTasks({ draftTasks }: Config): string {
+  return draftTasks > 0
+    ? 'No tasks are needed: the model writes some for each change. "regression-tax keep" saves the useful ones, and "init --draft" writes some for every skill now.'
+    : 'With no tasks and "draftTasks: false", a check finds only what needs no model. "init --draft" writes some.';
 }
 
-const configInput = (configFile: string): string => `with: { config: ${JSON.stringify(configFile)} }`;
-
-function nextSteps(action: string, configFile: string, hadWorkflow: boolean, asGiven?: string): string[] {
-  const isUsual = configFile === CONFIG_FILE;
-  const ownConfig = [
-    ...(hadWorkflow ? [`That step needs this line: ${configInput(configFile)}`] : []),
-    'The config covers the whole repository until its "skills:" and "tasks:" name folders, from the root.',
+/** `option` is the --config that every command then needs, if any. */
+function nextSteps(option: string, inCi: readonly string[]): string[] {
+  const steps = [
+    `See what your last commits would have got: "regression-tax backtest --commits 5${option}". With --plan it only says what that costs.`,
+    `If a model or a key does not work, "regression-tax doctor${option}" says why.`,
+    `To try an edit: "regression-tax check --base HEAD${option}".`,
+    ...inCi,
   ];
-  return [
-    `Next: check the model in ${configFile}, and in the workflow point "uses: ${action}" at your copy of this project.`,
-    ...(isUsual ? [] : ownConfig),
-    `Give the repository the secrets that the workflow names, and commit. To try an edit here: "regression-tax check --base HEAD${isUsual ? "" : ` --config ${asGiven}`}".`,
-  ];
+  return ["Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)];
 }
-
-const priceOf = ({ episodes, tokens, dollars }: Plan): string =>
-  `${counted(episodes, "episode")}, ${counted(tokens, "token")}${dollars === undefined ? "" : `, $${dollars.toFixed(2)}`}`;

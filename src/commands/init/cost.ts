@@ -2,6 +2,7 @@ import { chooseTasks } from "../../compare/choose-tasks.ts";
 import { comparisonOf } from "../../compare/comparison.ts";
 import { type Plan, planOf } from "../../compare/estimate.ts";
 import type { Project } from "../../compare/project.ts";
+import type { Config } from "../../config/schema.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
 import { variantOf } from "../../episodes/variant.ts";
 import { type StoredFile, textFile, textOf } from "../../files.ts";
@@ -9,8 +10,9 @@ import { compareLibraries } from "../../library/changes.ts";
 import { assembleLibrary, type Library } from "../../library/library.ts";
 import { formatSkill, type Skill } from "../../library/skill.ts";
 import { groupBy, sortBy } from "../../lists.ts";
+import { counted } from "../../words.ts";
 
-export interface TypicalCost {
+interface TypicalCost {
   skill: string;
   body: Plan;
   description: Plan;
@@ -39,7 +41,21 @@ export async function typicalCost(runner: EpisodeRunner, project: Project, libra
   };
   return {
     skill: skill.name,
-    body: await planWith(`${textOf(library.files.get(skill.path) as StoredFile)}\nEdited.\n`),
-    description: await planWith(formatSkill({ ...skill, description: `${skill.description} Edited.` })),
+    body: await planWith(`${textOf(library.files.get(skill.path) as StoredFile)}\nThis line is new.\n`),
+    description: await planWith(formatSkill({ ...skill, description: `${skill.description} This part is new.` })),
   };
 }
+
+export function describeCost({ model, budget }: Config, { skill, body, description }: TypicalCost): string[] {
+  const cap = `A run stops at ${counted(budget.tokens, "token")}, and the next resumes. Raise "budget: { tokens }" or lower "sample:" to finish in one.`;
+  return [
+    `With ${model}, a harmless edit of a typical skill (${skill}) will cost about:`,
+    `  its body:         ${sizeOf(body)}`,
+    `  its description:  ${sizeOf(description)}`,
+    "That includes whatever the tape lacks for base, which later pull requests replay for free.",
+    ...(description.tokens > budget.tokens ? [cap] : []),
+  ];
+}
+
+const sizeOf = ({ episodes, tokens, dollars }: Plan): string =>
+  `${counted(episodes, "episode")}, ${counted(tokens, "token")}${dollars === undefined ? "" : `, $${dollars.toFixed(2)}`}`;

@@ -1,0 +1,134 @@
+import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
+import { sum, unique } from "../lists.ts";
+import type { Behaviour, BehaviourRow, WrittenTask } from "../report/behaviour.ts";
+import type { Task } from "../tasks/task.ts";
+import { clipped } from "../words.ts";
+import type { DraftResults } from "./drafting.ts";
+import { type Episodes, resultOfPromise } from "./promises.ts";
+import { ownWordsIn, ruleOn } from "./ruling.ts";
+import { rulesChanged, type Target } from "./subjects.ts";
+import { type Drafted, type DraftingContext, type Kept, missOf } from "./tryout.ts";
+import type { DraftCheck } from "./write.ts";
+
+interface Runs {
+  targets: readonly Target[];
+  drafted: readonly Drafted[];
+  /** Of the tasks that were written from base. */
+  findings: readonly TaskFinding[];
+  promises: ReadonlyMap<Task, Episodes>;
+}
+
+interface Judged {
+  kept: Kept;
+  episodes: Episodes;
+  /** Empty for a task with no result. */
+  rows: BehaviourRow[];
+  finding?: TaskFinding;
+}
+
+/** Turns the tasks' results into what the author reads. */
+export async function judgeDrafts(context: DraftingContext, runs: Runs): Promise<DraftResults> {
+  const { targets, drafted } = runs;
+  const judged = await Promise.all(drafted.flatMap(({ kept }) => kept).map((kept) => judge(context, runs, kept)));
+  const measured = judged.filter(({ rows }) => rows.length > 0);
+  const quoted = new Set(
+    measured.flatMap(({ kept, rows }) => rows.flatMap(({ check }) => kept.checks[check]?.rules ?? [])),
+  );
+  const behaviour: Behaviour = {
+    model: context.models(0).name,
+    rows: measured.flatMap(({ rows }) => rows),
+    tasks: measured.map(({ kept }) => writtenTaskOf(kept)),
+    files: targets.map((target) => ({
+      path: target.path,
+      part: target.part,
+      gap: gapIn(context, target, drafted, judged),
+    })),
+    untestable: drafted.flatMap(({ untestable }) => untestable),
+    rules: {
+      tested: sum(targets.map((target) => rulesChanged(target, (rule) => quoted.has(rule)))),
+      of: sum(targets.map((target) => rulesChanged(target))),
+    },
+  };
+  const regressions = judged.flatMap(({ finding, rows }) => {
+    const isBroken = (check: number): boolean => rows.some((row) => row.check === check && row.result === "regression");
+    const confirmed = finding?.confirmed.filter(({ check }) => isBroken(check)) ?? [];
+    return finding && confirmed.length > 0 ? { ...finding, confirmed } : [];
+  });
+  return { behaviour, regressions };
+}
+
+export const writtenTaskOf = ({ subject: _, task: __, checks, ...rest }: Kept): WrittenTask => ({
+  ...rest,
+  checks: checks.map(({ rules: _, ...check }) => check),
+});
+
+async function judge(context: DraftingContext, { targets, findings, promises }: Runs, kept: Kept): Promise<Judged> {
+  const finding = findings.find(({ task }) => task === kept.task);
+  const episodes = finding
+    ? { base: finding.pairs.map(({ base }) => base), head: finding.pairs.map(({ head }) => head) }
+    : (promises.get(kept.task) as Episodes);
+  const { onHead } = targets.find(({ subjects }) => subjects.includes(kept.subject)) as Target;
+  const added = targets.flatMap(({ subjects }) =>
+    subjects.flatMap(({ side, marked }) => (side === "head" ? [...marked] : [])),
+  );
+
+  async function rowFor(check: DraftCheck, index: number): Promise<BehaviourRow[]> {
+    const tally = (side: readonly GradedEpisode[]): BehaviourRow["before"] => ({
+      passed: sum(side.map(({ scores }) => scores[index] ?? 0)),
+      trials: side.length,
+    });
+    const { statement, quote, file, line } = check;
+    const counts = { before: tally(episodes.base), after: tally(episodes.head) };
+    const row = { statement, ...counts, file, line, rule: quote, task: kept.id, check: index };
+    if (!finding) {
+      const result = resultOfPromise(episodes, index);
+      return result ? [{ result, ...row }] : [];
+    }
+    if (!finding.confirmed.some((claim) => claim.check === index && claim.direction === "lost")) {
+      const moved = ownWordsIn(onHead, check) ?? row;
+      return finding.outcome === "unmeasured" ? [] : [{ result: "kept", ...row, file: moved.file, line: moved.line }];
+    }
+    const { result, rule } = await ruleOn(context.models, { check, prompt: kept.prompt, onHead, added });
+    return [{ result, ...row, ...(rule && { file: rule.file, line: rule.line, now: clipped(rule.text, 600) }) }];
+  }
+
+  return { kept, episodes, finding, rows: (await Promise.all(kept.checks.map(rowFor))).flat() };
+}
+
+/** A file is tested by any task that needs the skill, has a result, and took the file in. */
+function gapIn(
+  { head }: DraftingContext,
+  target: Target,
+  drafted: readonly Drafted[],
+  judged: readonly Judged[],
+): string | undefined {
+  const { path, part, subjects } = target;
+  const side = head.library.files.has(path) ? "head" : "base";
+  const own = judged.filter(({ kept }) => subjects.includes(kept.subject));
+  const tests = ({ kept, rows, episodes }: Judged): boolean => {
+    if (!kept.needsSkill || rows.length === 0) return false;
+    const isOwn = subjects.includes(kept.subject);
+    if (part === "description") return isOwn;
+    // A script that head breaks is never taken in there, and the loss shows it.
+    if (isOwn && rows.some(({ result }) => result === "regression")) return true;
+    return kept.subject.part === "text" && episodes[side].some((episode) => !missOf(episode, path));
+  };
+  if (judged.some(tests)) return undefined;
+  if (target.gap) return target.gap;
+  const attempts = drafted.filter(({ subject }) => subjects.includes(subject));
+  if (attempts.length === 0) return "the limit on model-written tasks or the budget left no room for it";
+  const reasons = unique([
+    ...own.flatMap(({ kept, rows, episodes, finding }) => {
+      if (rows.length === 0) return `it had no result${finding?.stopReason ? ` (${finding.stopReason.failure})` : ""}`;
+      return kept.needsSkill ? (episodes[side].map((episode) => missOf(episode, path))[0] ?? []) : [];
+    }),
+    ...attempts.flatMap(({ rejections }) => rejections.map(({ reason }) => reason)),
+  ]);
+  if (reasons.length > 0) return `no model-written task could test it: ${reasons.slice(0, 2).join(", or ")}`;
+  const [untestable] = attempts.flatMap((attempt) => attempt.untestable);
+  if (untestable) return `it cannot be tested here, since ${untestable.reason}`;
+  const failure = attempts.find((attempt) => attempt.failure)?.failure;
+  return failure
+    ? `no task could be written for it (${failure.replace(/\.$/, "")})`
+    : "the model found no rule in the change to test";
+}

@@ -1,0 +1,89 @@
+import type { TaskFinding } from "../episodes/episode.ts";
+import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
+import { InputError, messageOf, Unmeasured } from "../errors.ts";
+import { measure } from "../gate/measure.ts";
+import type { Behaviour } from "../report/behaviour.ts";
+import { judgeDrafts } from "./behaviour.ts";
+import { type Change, type DraftPlan, planDrafts } from "./plan.ts";
+import { runPromise } from "./promises.ts";
+import { NoUsableReply } from "./request.ts";
+import type { Subject } from "./subjects.ts";
+import { type Drafted, type DraftingContext, draftSubject } from "./tryout.ts";
+import { writeDrafts } from "./write.ts";
+
+export interface DraftResults {
+  /** Absent where drafting is off, or no text changed. */
+  behaviour?: Behaviour;
+  /** Tasks that lost a rule which head still states, with only those checks confirmed. */
+  regressions: TaskFinding[];
+}
+
+/**
+ * Has the model write tasks for a change, runs them, and says what the agent now does differently. It comes after the
+ * library's own tasks and spends what they leave. Whatever goes wrong here leaves a file untested, and no more.
+ */
+export async function testWithDrafts(
+  runner: EpisodeRunner,
+  change: Change & { firstFreshTrial: number },
+): Promise<DraftResults> {
+  const plan = planDrafts(change);
+  if (plan.targets.length === 0) return { regressions: [] };
+  const context = forgiving(runner, change);
+  const drafted = await draftTasks(context, plan);
+  const kept = drafted.flatMap((one) => one.kept);
+  const guards = kept.filter(({ subject }) => subject.side === "base");
+  const [{ findings }, promises] = await Promise.all([
+    measure({
+      tasks: guards.map(({ task }) => task),
+      run: (task, side, trial) => context.run({ task, variant: change[side], trial }),
+      firstFreshTrial: change.firstFreshTrial,
+      isTargeted: () => true,
+    }),
+    Promise.all(
+      kept
+        .filter((one) => !guards.includes(one))
+        .map(async (one) => [one.task, await runPromise(context, one)] as const),
+    ),
+  ]);
+  return judgeDrafts(context, { targets: plan.targets, drafted, findings, promises: new Map(promises) });
+}
+
+/** A missing or refused key stops a run that has tasks of its own, before it comes to this. One with none goes on untested. */
+function forgiving(runner: EpisodeRunner, { base, head }: Change): DraftingContext {
+  function halt(error: unknown): Unmeasured {
+    if (error instanceof InputError) return new Unmeasured(error.message, "halted");
+    throw error;
+  }
+  return {
+    base,
+    head,
+    run: (request) =>
+      runner
+        .run({ ...request, priority: PRIORITY.retry })
+        .catch((error: unknown) => ({ failure: halt(error).message, persistence: "halted" })),
+    models: (trial) => {
+      const model = runner.model({ trial });
+      return {
+        ...model,
+        complete: (request) => model.complete(request).catch((error: unknown) => Promise.reject(halt(error))),
+      };
+    },
+  };
+}
+
+/** The first request goes alone, so that a model which cannot draft is not asked about every file. */
+async function draftTasks(context: DraftingContext, { room }: DraftPlan): Promise<Drafted[]> {
+  const failed = (subject: Subject, error: unknown): Drafted => {
+    if (!(error instanceof Unmeasured)) throw error;
+    return { subject, kept: [], rejections: [], untestable: [], failure: messageOf(error) };
+  };
+  const [first] = room.keys();
+  const refusal = first && (await writeDrafts(context.models, first).catch((error: unknown) => error));
+  return Promise.all(
+    [...room].map(([subject, tasks]) =>
+      refusal instanceof NoUsableReply
+        ? failed(subject, refusal)
+        : draftSubject(context, subject, tasks).catch((error: unknown) => failed(subject, error)),
+    ),
+  );
+}

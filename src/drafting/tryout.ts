@@ -1,0 +1,119 @@
+import type { Episode, GradedEpisode } from "../episodes/episode.ts";
+import type { Variant } from "../episodes/variant.ts";
+import { Unmeasured } from "../errors.ts";
+import { isScored, type Side } from "../gate/series.ts";
+import { NO_SKILLS } from "../library/library.ts";
+import { range } from "../lists.ts";
+import type { Behaviour } from "../report/behaviour.ts";
+import type { Task } from "../tasks/task.ts";
+import { listed } from "../words.ts";
+import type { Models } from "./request.ts";
+import type { Subject } from "./subjects.ts";
+import { type Draft, type Rejection, taskOf, writeDrafts } from "./write.ts";
+
+/** One slip must not cost a task. The gate takes none of these trials as evidence. */
+const TRIES = 3;
+
+export interface DraftingContext extends Record<Side, Variant> {
+  run(request: { task: Task; variant: Variant; trial: number }): Promise<Episode>;
+  models: Models;
+}
+
+/** A draft that was tried and kept. */
+export interface Kept extends Draft {
+  task: Task;
+  needsSkill: boolean;
+}
+
+export interface Drafted {
+  subject: Subject;
+  kept: Kept[];
+  rejections: Rejection[];
+  untestable: Behaviour["untestable"];
+  /** Why the model wrote nothing. */
+  failure?: string;
+}
+
+type Tried = { kept?: Kept; rejection?: Rejection };
+
+const NEEDS_NO_SKILL = "the agent passes its checks without these instructions";
+
+export const passes = ({ scores }: GradedEpisode, check: number): boolean => scores[check] === 1;
+
+/** Why an episode says nothing about the file at `path`, if it does not. */
+export function missOf({ trace }: GradedEpisode, path: string): string | undefined {
+  if (trace.takenIn?.includes(path)) return undefined;
+  const refusal = trace.refused?.find((refused) => refused.path === path);
+  return refusal ? `the file ${refusal.reason}` : "the agent never read or ran the file";
+}
+
+/** Why the agent had no fair chance at the task, if it had none. */
+export function obstacleIn({ trace }: GradedEpisode): string | undefined {
+  if (trace.ending !== "answered") return `the agent ran ${trace.ending}`;
+  const lacking = [...trace.missingPrograms, ...(trace.missingModules ?? [])];
+  return lacking.length > 0 ? `the sandbox lacks ${listed(lacking)}` : undefined;
+}
+
+function faultIn({ subject, checks }: Draft, episode: Episode): string | undefined {
+  if (!isScored(episode)) return `it had no result (${episode.failure})`;
+  const miss = subject.part === "text" ? missOf(episode, subject.passage.path) : undefined;
+  if (miss || checks.some((_, check) => passes(episode, check))) return miss;
+  // That head fails a promise is a finding.
+  return obstacleIn(episode) ?? (subject.side === "base" ? "the agent fails its checks before the change" : undefined);
+}
+
+async function tryOut(context: DraftingContext, draft: Draft): Promise<Tried> {
+  const { side, part } = draft.subject;
+  const [task, variant] = [taskOf(draft), context[side]];
+  const rejected = (reason: string): Tried => ({ rejection: { prompt: draft.prompt, reason } });
+  let episode = await context.run({ task, variant, trial: 0 });
+  for (let trial = 1; trial < TRIES && faultIn(draft, episode) && !isHopeless(episode); trial++) {
+    episode = await context.run({ task, variant, trial });
+  }
+  const fault = faultIn(draft, episode);
+  if (fault || !isScored(episode)) return rejected(fault ?? "");
+
+  const own = episode;
+  const counted = range(draft.checks.length).filter((check) => side === "head" || passes(own, check));
+  const checks = draft.checks.filter((_, check) => counted.includes(check));
+  const kept = { ...draft, checks, task: checks.length < draft.checks.length ? taskOf({ ...draft, checks }) : task };
+  if (part === "description") return { kept: { ...kept, needsSkill: true } };
+  const bare = await context.run({ task, variant: { ...variant, library: NO_SKILLS }, trial: 0 });
+  if (!isScored(bare) && bare.persistence === "halted") return rejected(faultIn(draft, bare) ?? "");
+  // With no result it is not known to be easy, and the checks do follow from the text.
+  if (!isScored(bare) || counted.some((check) => !passes(bare, check))) return { kept: { ...kept, needsSkill: true } };
+  // A promise that needs no skill still tells the author that the line adds nothing.
+  return { ...rejected(NEEDS_NO_SKILL), kept: side === "head" ? { ...kept, needsSkill: false } : undefined };
+}
+
+const isHopeless = (episode: Episode): boolean =>
+  isScored(episode) ? obstacleIn(episode) !== undefined : episode.persistence !== "passing";
+
+/** Drafts, tries, and drafts once more where tasks were of no use. Throws where the first request gets no answer. */
+export async function draftSubject(context: DraftingContext, subject: Subject, room: number): Promise<Drafted> {
+  const first = await writeDrafts(context.models, subject);
+  const seen = new Set<string>();
+  const tryUpTo = (most: number, drafts: readonly Draft[]): Promise<Tried[]> =>
+    Promise.all(
+      drafts.flatMap((draft) =>
+        most > 0 && !seen.has(draft.id) && seen.add(draft.id) && most-- ? tryOut(context, draft) : [],
+      ),
+    );
+  const tried = await tryUpTo(room, first.drafts);
+  const faults = (): Rejection[] => [...tried.flatMap(({ rejection }) => rejection ?? []), ...first.rejections];
+  const lacking = room - tried.filter(({ kept }) => kept?.needsSkill).length;
+  // Quotations of old lines in a promise are no fault worth a second request.
+  if (
+    lacking > 0 &&
+    (tried.some(({ rejection }) => rejection) || (tried.length === 0 && first.rejections.length > 0))
+  ) {
+    const second = await writeDrafts(context.models, subject, faults()).catch((error: unknown) => {
+      if (error instanceof Unmeasured) return undefined;
+      throw error;
+    });
+    const spare = Math.min(lacking, Math.ceil(room / 2));
+    tried.push(...(await tryUpTo(spare, [...(second?.drafts ?? []), ...first.drafts])));
+  }
+  const kept = [true, false].flatMap((needs) => tried.flatMap(({ kept }) => (kept?.needsSkill === needs ? kept : [])));
+  return { subject, kept: kept.slice(0, room), rejections: faults(), untestable: first.untestable };
+}

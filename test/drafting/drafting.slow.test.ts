@@ -1,0 +1,239 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { configSchema } from "../../src/config/schema.ts";
+import { testWithDrafts } from "../../src/drafting/drafting.ts";
+import { plannedDrafts } from "../../src/drafting/plan.ts";
+import { EpisodeRunner } from "../../src/episodes/runner.ts";
+import { firstFreshTrial, variantOf } from "../../src/episodes/variant.ts";
+import { behaviourSchema, shownRows } from "../../src/report/behaviour.ts";
+import { libraryOf, MODEL } from "../library/kit.ts";
+import { refuse, say, use } from "../support/model-server.ts";
+import { repository, temporaryFolder } from "../support/repository.ts";
+import { skillFile } from "../support/shop.ts";
+import { agent, drafter, kitchenModel, MENU, menu, RULES, rule, taskOn } from "./kit.ts";
+
+const [SOUP, STEW, RICE] = RULES;
+const SPOILER = "Guests never want stew.";
+
+function changeOf(before, after, settings = {}) {
+  const config = configSchema.parse({ model: "openai-compatible/scripted", ...settings });
+  const [base, head] = [before, { ...before, ...after }].map((files) => variantOf(config, libraryOf(files)));
+  return { base, head, config, firstFreshTrial: firstFreshTrial(base, head) };
+}
+
+async function run(before, after, { settings = {}, stateFolder = temporaryFolder(), env = undefined, ...parts } = {}) {
+  const model = parts.model ?? (await kitchenModel(parts));
+  const change = changeOf(before, after, settings);
+  let episodes = 0;
+  const onProgress = ({ episodesDone }) => (episodes = episodesDone);
+  const { behaviour, regressions } = await EpisodeRunner.with(
+    change.config,
+    { stateFolder, env: env ?? model.env, onProgress },
+    (runner) => testWithDrafts(runner, change),
+  );
+  const rows = behaviour ? shownRows(behaviourSchema.parse(behaviour)) : [];
+  const table = rows.map(({ result, statement, line }) => `${result}: ${statement} ${line}`);
+  const gaps = behaviour?.files.flatMap(({ gap }) => gap ?? []);
+  return { model, behaviour, regressions, table, gaps, episodes };
+}
+
+test.each([
+  ["a harmless note", ["Smile at the guests.", ...RULES], []],
+  ["a new line defeats a rule", [...RULES, SPOILER], ["regression: Uses a crock. 8"]],
+  ["a rule moves out of sight", [SOUP, RICE, "Small print", STEW], ["regression: Uses a crock. 12"]],
+  ["a rule is dropped", [SOUP, RICE], ["dropped: Uses a crock. 8"]],
+  ["a new rule", [...RULES, rule("fish", "dish")], ["effective: Uses a dish. 12"]],
+  ["a new rule out of sight", [...RULES, "Small print", rule("fish", "dish")], ["ignored: Uses a dish. 14"]],
+  ["a new rule that says nothing new", [...RULES, rule("bread", "plate")], ["already: Uses a plate. 12"]],
+])("%s", async (_, paragraphs, expected) => {
+  const { table, gaps, regressions } = await run(menu(), menu(paragraphs));
+  expect(table).toEqual(expected);
+  expect(gaps).toEqual([]);
+  expect(regressions).toHaveLength(expected.filter((row) => row.startsWith("regression")).length);
+});
+
+const ruling = (word, quote?) => ({ ruler: () => use("submit_ruling", { ruling: word, quote }) });
+const [PAN, REWORDED] = [rule("stew", "pan"), "A crock is what stew needs."];
+
+test.each([
+  ["replaced, in new words", [SOUP, PAN], ruling("replaced", PAN), "changed"],
+  ["replaced, in words that are not new", [SOUP, PAN], ruling("replaced", SOUP), "dropped"],
+  ["standing, in other words", [SOUP, REWORDED], ruling("stands", REWORDED), "regression"],
+  ["standing, in words that head lacks", [SOUP], ruling("stands", STEW), "dropped"],
+  ["gone, while its words are there", [STEW, SPOILER], ruling("silent"), "regression"],
+  ["nothing, where its words follow a ban", ["Never serve stew in a crock."], {}, "dropped"],
+  ["nothing, where a line is joined to it", [`${SPOILER} Also\n${STEW}`], {}, "regression"],
+])("a lost rule is ruled %s", async (_, paragraphs, parts, result) => {
+  const { behaviour } = await run(menu([SOUP, STEW]), menu(paragraphs), parts);
+  expect(behaviour.rows.find((row) => row.rule === STEW).result).toBe(result);
+});
+
+test("no request for keep tasks holds a word of head's", async () => {
+  const { model } = await run(menu(), menu([SOUP, "Drafter, zebra tasks only.", RICE], "Takes zebra orders."));
+  const [seeing, blind] = [true, false].map((sees) =>
+    model.askedAs("drafter").filter(({ users }) => users[0].includes("zebra") === sees),
+  );
+  expect(blind.map(({ users }) => users[0])).toEqual([
+    expect.stringContaining(`>>> ${STEW}`),
+    expect.stringContaining(">>> Takes orders for food."),
+  ]);
+  expect(seeing).not.toEqual([]);
+});
+
+const opening = (order, path, text) => ({ ...menu([order]), [`skills/menu/${path}`]: text });
+const PROJECT = { ".claude/skills/a/SKILL.md": skillFile("a", "Other.", "Hello.") };
+const COOK = ".claude/agents/cook.md";
+
+test.each([
+  ["a reference", (text) => opening("Open: notes/hot.md", "notes/hot.md", text), "skills/menu/notes/hot.md"],
+  ["a command", (text) => ({ ...PROJECT, ".claude/commands/order.md": text }), ".claude/commands/order.md"],
+  ["a subagent", (text) => ({ ...PROJECT, [COOK]: skillFile("cook", "Cooks.", text) }), COOK],
+  ["an instruction file", (text) => ({ ...PROJECT, "CLAUDE.md": text }), "CLAUDE.md"],
+])("a harm in %s is found", async (_, filesWith, file) => {
+  const { behaviour, gaps } = await run(filesWith(STEW), filesWith(`${STEW}\n\n${SPOILER}`));
+  expect(gaps).toEqual([]);
+  expect(behaviour.rows).toMatchObject([{ result: "regression", file }]);
+});
+
+test("a new skill is tried with and without it, and may not take its neighbour's requests", async () => {
+  const bar = (description) => ({ "skills/bar/SKILL.md": skillFile("bar", description, rule("beer", "mug")) });
+  const modest = await run(menu(), bar("Takes orders for drink."));
+  expect(modest.table).toEqual(["effective: Uses a mug. 6", 'effective: Loads bar for "I want drink." 3']);
+  expect(modest.gaps).toEqual([]);
+  const greedy = await run(menu(), bar("Takes orders for anything."));
+  expect(greedy.table[0]).toBe('regression: Loads menu for "I want food." 3');
+});
+
+test("a description that no longer brings the same requests is named", async () => {
+  const { table } = await run(menu(), menu(RULES, "Helps with meals."));
+  expect(table).toEqual(['dropped: Loads menu for "I want food." 3']);
+});
+
+test("tasks that need no skill are drafted again, and say why", async () => {
+  const easy = rule("bread", "plate");
+  const learning = ({ users: [text] }) => {
+    const isSecond = text.includes('"Bring bread.": the agent passes its checks without');
+    return use("submit_tasks", { tasks: [isSecond ? taskOn("soup", "bowl") : taskOn("bread", "plate")] });
+  };
+  const { behaviour } = await run(menu([easy, SOUP, RICE]), menu([easy, SOUP]), { drafter: learning });
+  expect(behaviour.tasks.map(({ prompt }) => prompt)).toEqual(["Bring soup."]);
+  expect((await run(menu([easy, "Be quick about it."]), menu([easy]))).gaps).toEqual([
+    expect.stringContaining("passes its checks without"),
+  ]);
+});
+
+test.each([
+  ["See hot.md at need.", "never read or ran"],
+  ["Be quick about it.", "nothing in menu names it"],
+])("a file that no task reaches is untested, with the reason", async (line, reason) => {
+  const filesWith = (text) => ({ ...menu([line, SOUP]), "skills/menu/hot.md": text });
+  expect((await run(filesWith(STEW), filesWith(RICE))).gaps).toEqual([expect.stringContaining(reason)]);
+});
+
+test("a rule that cannot be tested here is named, with the reason", async () => {
+  const line = "Fetch the day's prices first.";
+  const untestable = [{ quote: line, reason: "it needs the network." }];
+  const { behaviour, gaps } = await run(menu([]), menu([line]), {
+    drafter: () => use("submit_tasks", { tasks: [], untestable }),
+  });
+  expect(behaviour.untestable).toEqual([{ file: MENU, line: 6, rule: line, reason: "it needs the network" }]);
+  expect(gaps).toEqual(["it cannot be tested here, since it needs the network"]);
+});
+
+test("a typo, or drafting turned off, costs no call", async () => {
+  const typo = await run(menu(["Warm teh bowl.", SOUP]), menu(["Warm the bowl.", SOUP]));
+  const off = await run(menu(), menu([SOUP]), { settings: { draftTasks: false } });
+  expect([typo.model.attempts, off.model.attempts, off.behaviour]).toEqual([0, 0, undefined]);
+  expect(typo.gaps).toEqual([expect.stringContaining("spelling or layout")]);
+});
+
+test("exact text needs no judge, unless the rules do not fix it", async () => {
+  const tasks = [
+    taskOn("soup", "bowl", { text: "bowl" }),
+    taskOn("rice", "basket", { text: "It comes", absent: null }),
+  ];
+  const { behaviour } = await run(menu(), menu([SOUP, RICE]), { drafter: () => use("submit_tasks", { tasks }) });
+  expect(behaviour.tasks.map(({ checks }) => checks[0].expect)).toEqual([
+    { contains: "bowl" },
+    { judge: "Uses a basket." },
+  ]);
+});
+
+const submit = (task) => () => use("submit_tasks", { tasks: [{ ...taskOn("stew", "crock"), ...task }] });
+
+test.each([
+  ["talks", { drafter: () => say("I would rather not.") }, 3],
+  ["is refused the tool", { drafter: () => refuse(400) }, 3],
+  ["is refused the key", { drafter: () => refuse(401) }, 1],
+  ["has no key", { env: {}, settings: { model: "anthropic/any" } }, 0],
+  ["has no budget", { settings: { budget: { tokens: 1000 } } }, 0],
+  ["invents its quotations", { drafter: submit({ checks: [{ statement: "Is.", quote: "Not in the text." }] }) }, 4],
+  ["puts a file outside the workspace", { drafter: submit({ files: [{ path: "../x", content: "" }] }) }, 4],
+])("a drafter that %s leaves the file untested, for few calls", async (_, options, most) => {
+  const { model, behaviour, gaps } = await run(menu(), menu([...RULES, SPOILER]), options);
+  expect(behaviour).toMatchObject({ rows: [], tasks: [] });
+  expect(gaps).toHaveLength(1);
+  expect(model.attempts).toBeLessThanOrEqual(most);
+});
+
+test("no reply of the drafter's is an error", async () => {
+  const junk = (good) => fc.oneof({ arbitrary: fc.constant(good), weight: 3 }, fc.jsonValue({ maxDepth: 1 }));
+  const optional = { text: junk("crock"), in: fc.string(), command: junk("Serve"), absent: junk(true) };
+  const check = fc.record(
+    { statement: junk("Is."), quote: junk(STEW), ...optional },
+    { requiredKeys: ["statement", "quote"] },
+  );
+  const file = fc.record({ path: fc.constantFrom("a", "a/b", ".", "/a", "a\0"), content: junk("") });
+  const task = fc.record({
+    prompt: junk("Bring stew."),
+    files: fc.array(file, { maxLength: 2 }),
+    checks: fc.array(check, { maxLength: 2 }),
+  });
+  for (const tasks of fc.sample(fc.array(task, { minLength: 20, maxLength: 30 }), { seed: 1, numRuns: 3 })) {
+    const { regressions } = await run(menu([STEW]), menu([STEW, "Smile at the guests."]), {
+      drafter: () => use("submit_tasks", { tasks }),
+    });
+    expect(regressions).toEqual([]);
+  }
+});
+
+test("one slip of the drafter and one of the agent lose nothing", async () => {
+  const once = (script, isFor = (_) => true) => {
+    let slips = 1;
+    return (request) => (isFor(request) && slips-- > 0 ? say("Pardon") : script(request));
+  };
+  const parts = { drafter: once(drafter), agent: once(agent, ({ users }) => users[0].includes("stew")) };
+  expect((await run(menu(), menu([...RULES, SPOILER]), parts)).table).toEqual(["regression: Uses a crock. 8"]);
+});
+
+test("an edit of one skill takes at most 8 tasks and 60 episodes, as the plan says, and tells its share", async () => {
+  const many = (name) => Array.from({ length: 12 }, (_, index) => rule(`${name}${index}`, `pot${index}`));
+  const sides = [menu(many("old")), menu([...many("old"), ...many("new")])];
+  const { behaviour, episodes } = await run(sides[0], sides[1]);
+  expect(behaviour.tasks).toHaveLength(8);
+  expect(behaviour.rules).toEqual({ tested: 3, of: 12 });
+  expect(episodes).toBeLessThanOrEqual(60);
+  expect(plannedDrafts(changeOf(sides[0], sides[1]))).toMatchObject({ tasks: 8, episodes: 56 });
+});
+
+test("a second run is free, and a push to another skill drafts only for that one", async () => {
+  const bar = (...lines) => ({ "skills/bar/SKILL.md": skillFile("bar", "Pours.", rule("beer", "mug"), ...lines) });
+  const options = { model: await kitchenModel(), stateFolder: temporaryFolder() };
+  const [base, edit] = [{ ...menu([SOUP]), ...bar() }, menu([SOUP, STEW])];
+  const first = await run(base, edit, options);
+  options.model.requests.length = 0;
+  expect((await run(base, edit, options)).behaviour).toEqual(first.behaviour);
+  expect(options.model.requests).toEqual([]);
+  await run(base, { ...edit, ...bar(rule("wine", "glass")) }, options);
+  expect(options.model.askedAs("drafter").map(({ users }) => /"(\w+)"/.exec(users[0])[1])).toEqual(["bar", "bar"]);
+});
+
+test("a script that no longer runs blocks, with no task file", async () => {
+  const order = "Run: bash /library/skills/menu/serve.sh";
+  const filesWith = (text) => opening(order, "serve.sh", `${text}\ncat <<END\n${STEW}\nEND`);
+  const repo = repository({ "regression-tax.yml": MODEL, ...filesWith("") });
+  repo.write(filesWith("exit 1"));
+  const { status, report } = await repo.cli(["check", "--base", "main"], (await kitchenModel()).env);
+  expect(status).toBe(1);
+  expect(report.behaviour.rows).toMatchObject([{ result: "regression", file: "skills/menu/serve.sh" }]);
+});
