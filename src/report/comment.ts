@@ -1,140 +1,147 @@
-import { counted, listed } from "../words.ts";
+import { clipped, counted } from "../words.ts";
 import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows } from "./behaviour.ts";
-import { FAILURES_TITLE, labelRows } from "./failure-tables.ts";
-import { bullets, code, codeBlock, folded, table, text } from "./markdown.ts";
-import type { Fix, Report, TaskReport } from "./schema.ts";
-import * as summary from "./summary.ts";
+import { bullets, code, codeBlock, folded, prose, table, text } from "./markdown.ts";
+import { culpritLines, legible } from "./plain.ts";
+import type { Fix, Report } from "./schema.ts";
+import { ACCOUNTS_TITLE, accountRows } from "./wording/audit.ts";
+import * as causes from "./wording/causes.ts";
+import { changeName } from "./wording/coverage.ts";
+import { FAILURES_TITLE, labelRows } from "./wording/failures.ts";
+import { conditionRows, RUN_TITLE, runLines, runRows, scope, shortRevision } from "./wording/figures.ts";
+import * as findings from "./wording/findings.ts";
+import { type Sentence, say } from "./wording/sentence.ts";
+import { type Framing, framingOf } from "./wording/sides.ts";
+import { headline, ruling, type Tone, toneOf } from "./wording/verdict.ts";
 
 /** Leaves room under GitHub's limit of 65,536 for what the bot adds. */
 const MOST_BYTES = 55_000;
+const MOST_CAUSES = 6;
+const MOST_FINDINGS = 8;
 const MOST_ROWS = 15;
+const MOST_FOLDED_LINES = 100;
 const MOST_SKILLS = 200;
 const MOST_FIXES = 4;
 const MOST_PATCH_CHARACTERS = 6000;
 
-const MARKS: Record<summary.Tone, string> = { good: "✅", bad: "❌", unsure: "⚠️" };
+const MARKS: Record<Tone, string> = { good: "✅", bad: "❌", unsure: "⚠️" };
 
-/** The verdict first, then only what changed; the rest is folded. */
+/** May this merge; what the agent does differently, and why; what to do next. The rest is folded. */
 export function renderComment(report: Report): string {
+  const { answer, reason } = ruling(report);
+  const framing = framingOf(report);
+  const groups = causes.causeGroups(report);
+  const steps = findings.nextSteps(report).map(prose);
   const { base, head } = report.revisions;
-  const facts = [
-    `${code(summary.shortRevision(base))} → ${code(summary.shortRevision(head))}`,
-    ...summary.scope(report),
-  ];
-  const quiet = report.verdict === "pass" && report.regressions === 0 && report.command === "check";
-  const opening = [
-    `### ${MARKS[summary.toneOf(report)]} ${text(summary.headline(report))}`,
-    facts.join(" · "),
-    ...(quiet ? [summary.sensitivity(report)] : []),
-  ];
-  const conditions = report.tasks.length > 0 ? table(summary.conditionRows(report)) : "";
+  const facts = scope(report).map((fact) => text(fact));
   const blocks = [
-    opening.filter(Boolean).join("\n"),
-    bullets(
-      summary.remarks(report).map((remark) => text(remark)),
-      10,
-    ),
-    report.runs?.length ? table(summary.runRows(report).map((row) => row.map((cell) => text(cell, 200)))) : "",
+    `### ${MARKS[toneOf(report)]} ${text(headline(report))}\n**${answer}** ${text(reason, 800)}`.trimEnd(),
+    escapedTable(runRows(report)),
+    findingList(findings.obstacles(report)),
     behaviourBlock(report),
-    causeTable(report),
-    quiet ? "" : conditions,
-    report.skills ? accountTable(report) : "",
-    report.command === "audit" && report.failures ? folded(FAILURES_TITLE, table(labelRows(report))) : "",
-    ...report.fixes.slice(0, MOST_FIXES).map(fixFold),
-    leftOut(report.fixes.length - MOST_FIXES, "more suggestion").trim(),
-    listFold("Gains", summary.tasksWith(report, "gain").map(gainLine)),
-    listFold(
-      "Not measured",
-      summary.tasksWith(report, "unmeasured").map(({ id, reason }) => `${code(id)}: ${text(reason ?? "")}`),
-    ),
-    listFold(
-      "Tasks from this pull request, which do not count",
-      report.proposed.map((task) => `${code(task.id)}: ${summary.proposalLine(task)}`),
-    ),
-    listFold(
-      "New lint findings",
-      report.lint.map(({ file, line, message }) => `${code(`${file}:${line}`)} ${text(message)}`),
-    ),
-    report.tasks.length > 0 ? costFold(report, quiet ? conditions : "") : "",
+    ...groups.slice(0, MOST_CAUSES).map((group) => causeBlock(group, framing)),
+    leftOut(groups.length - MOST_CAUSES, "more cause"),
+    findingList(findings.remarks(report)),
+    steps.length > 0 ? `**What to do next**\n${bullets(steps)}` : "",
+    [`${code(shortRevision(base))} → ${code(shortRevision(head))}`, ...facts].join(" · "),
+    ...folds(report),
   ];
-  return `${fitting(blocks.filter(Boolean), MOST_BYTES).join("\n\n")}\n`;
+  return `${fitting(blocks.filter(Boolean)).join("\n\n")}\n`;
 }
 
-/** Pieces come most important first, so what does not fit is what matters least. */
-function fitting<Piece extends string | string[]>(pieces: readonly Piece[], bytes: number): Piece[] {
-  let room = bytes;
-  return pieces.filter((piece) => {
-    const size = Buffer.byteLength(String(piece)) + 2;
+/** Blocks come most important first, so what does not fit is what matters least. */
+function fitting(blocks: readonly string[]): string[] {
+  let room = MOST_BYTES;
+  return blocks.filter((block) => {
+    const size = Buffer.byteLength(block) + 2;
     if (size > room) return false;
     room -= size;
     return true;
   });
 }
 
+const leftOut = (count: number, noun: string): string =>
+  count > 0 ? `${counted(count, noun)} in the full report.` : "";
+
+const escapedTable = (rows: string[][], most = 200): string =>
+  rows.length > 0 ? table(rows.map((row) => row.map((cell) => text(cell, most)))) : "";
+
+const findingList = (kinds: readonly findings.Findings[]): string =>
+  kinds
+    .filter((lines) => lines.length > 0)
+    .map((lines) => bullets(lines.map(prose), MOST_FINDINGS))
+    .join("\n");
+
 function behaviourBlock({ behaviour }: Report): string {
   if (!behaviour) return "";
-  const rows = shownRows(behaviour).map((row) => behaviourCells(row).map((cell) => text(cell, 200)));
-  const shown = rows.length > 0 ? table([BEHAVIOUR_HEADINGS, ...rows.slice(0, MOST_ROWS)]) : "";
-  const notes = behaviourNotes(behaviour).map((note) => text(note));
-  return [shown + leftOut(rows.length - MOST_ROWS, "more row"), notes.join(" ")].filter(Boolean).join("\n\n");
+  const rows = shownRows(behaviour)
+    .map(behaviourCells)
+    .map((cells) => cells.map((cell, column) => (column === cells.length - 1 ? code(cell) : text(cell, 200))));
+  const blocks = [
+    rows.length > 0 && table([BEHAVIOUR_HEADINGS, ...rows.slice(0, MOST_ROWS)]),
+    leftOut(rows.length - MOST_ROWS, "more row"),
+    behaviourNotes(behaviour)
+      .map((note) => text(note))
+      .join(" "),
+  ];
+  return blocks.filter(Boolean).join("\n\n");
 }
 
-function causeTable(report: Report): string {
-  const groups = summary.causeGroups(report);
-  if (groups.length === 0) return "";
-  const rows = groups.slice(0, MOST_ROWS).map(({ cause, tasks, lost }) => {
-    const places = summary.placesOf(cause).map((place) => code(place));
-    const quoted = lost.map((label) => `“${text(label, 120)}”`);
-    return [
-      `**${summary.mechanismsOf(cause)}**${places.length > 0 ? ` at ${listed(places, 3)}` : ""}`,
-      listed(tasks.map(({ id }) => code(id, 60))),
-      summary.passesOn("base", tasks),
-      summary.passesOn("head", tasks),
-      (lost.length > 0 ? `Loses ${listed(quoted, 2)}. ` : "") + text(cause?.evidence ?? ""),
-    ];
-  });
-  const shown = fitting(rows, MOST_BYTES / 2);
-  return (
-    table([["Cause", "Tasks", "Base", "Head", "Evidence"], ...shown]) +
-    leftOut(groups.length - shown.length, "more cause")
-  );
+function causeBlock(group: causes.CauseGroup, framing: Framing): string {
+  const { title, detail } = causes.harmOf(group, framing);
+  const harm = `**${title}:** ${prose(detail)}`;
+  const { cause } = group;
+  if (!cause) return harm;
+  const lines = cause.culprit.slice(0, 3).flatMap(culpritLines);
+  return [
+    harm,
+    `**Why:** ${prose(causes.whyLine(cause))}`,
+    ...(lines.length > 0
+      ? [
+          codeBlock(
+            lines
+              .map((line) => clipped(line, 300))
+              .join("\n"),
+            "diff",
+          ),
+        ]
+      : []),
+  ].join("\n\n");
 }
 
-function accountTable(report: Report): string {
-  const [headings = [], ...rows] = summary.accountRows(report).map((row) => row.map((cell) => text(cell, 70)));
-  const shown = table([headings, ...rows.slice(0, MOST_SKILLS)]);
-  return folded("What each skill earns", shown + leftOut(rows.length - MOST_SKILLS, "more skill"));
+function folds(report: Report): string[] {
+  const fixes = causes.offeredFixes(report);
+  const untested = findings.unexplained(report);
+  const [headings = [], ...accounts] = accountRows(report);
+  const isMeasured = report.tasks.length > 0;
+  return [
+    ...fixes.slice(0, MOST_FIXES).map(({ fix }) => fixFold(fix)),
+    leftOut(fixes.length - MOST_FIXES, "more suggestion"),
+    report.skills
+      ? folded(
+          ACCOUNTS_TITLE,
+          escapedTable([headings, ...accounts.slice(0, MOST_SKILLS)], 70),
+          leftOut(accounts.length - MOST_SKILLS, "more skill"),
+        )
+      : "",
+    !framingOf(report).gates && report.failures ? folded(FAILURES_TITLE, escapedTable(labelRows(report))) : "",
+    listFold("Style advice on this change", findings.lintLines(report)),
+    listFold("Notes on the set-up", findings.needsNotes(report) ? [] : findings.notes(report)),
+    isMeasured
+      ? folded(RUN_TITLE, bullets(runLines(report).map((line) => text(line))), escapedTable(conditionRows(report)))
+      : "",
+    listFold(
+      "Each untested change",
+      untested.length > MOST_FINDINGS ? untested.map((change) => say`${changeName(change)}: ${change.gap}`) : [],
+    ),
+  ];
 }
-
-const leftOut = (count: number, noun: string): string =>
-  count > 0 ? `\n\n${counted(count, noun)} in the full report.` : "";
 
 function fixFold(fix: Fix): string {
-  const patch =
-    fix.patch.length > MOST_PATCH_CHARACTERS ? "The patch is in the full report." : codeBlock(fix.patch, "diff");
-  return folded(`Suggested fix (tested): ${fix.kind}`, summary.fixLine(fix), patch);
+  // A patch whose line ends or control characters were changed for showing would no longer apply.
+  const fits = fix.patch.length <= MOST_PATCH_CHARACTERS && legible(fix.patch) === fix.patch;
+  const patch = fits ? codeBlock(fix.patch, "diff") : "The patch is in the full report.";
+  return folded(`Tested fix: ${causes.fixTitle(fix)}`, causes.fixLine(fix), patch);
 }
 
-function gainLine(task: TaskReport): string {
-  const source = task.cause
-    ? `, from descriptions alone${summary
-        .placesOf(task.cause)
-        .map((place) => ` at ${code(place)}`)
-        .join("")}`
-    : "";
-  const checks = summary.movedChecks(task).map((label) => ` “${text(label, 120)}”`);
-  return `${code(task.id)}${checks.slice(0, 2).join("")}: ${summary.passesOf(task)}${source}`;
-}
-
-const listFold = (title: string, lines: readonly string[]): string =>
-  lines.length > 0 ? folded(`${title} (${lines.length})`, bullets(lines)) : "";
-
-function costFold(report: Report, conditions: string): string {
-  const flaky = summary.tasksWith(report, "flaky").map((task) => `${code(task.id, 60)} ${summary.passesOf(task)}`);
-  const lines = [
-    `Model: ${code(report.model)}. ${summary.listingCost(report)}`,
-    ...summary.statistics(report),
-    ...(flaky.length > 0 ? [`Flipped and not confirmed: ${listed(flaky, 10)}.`] : []),
-  ];
-  return folded(`Trials and cost: ${summary.costLine(report)}`, ...[conditions, bullets(lines)].filter(Boolean));
-}
+const listFold = (title: string, lines: readonly Sentence[]): string =>
+  lines.length > 0 ? folded(`${title} (${lines.length})`, bullets(lines.map(prose), MOST_FOLDED_LINES)) : "";

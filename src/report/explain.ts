@@ -2,12 +2,12 @@ import MiniSearch from "minisearch";
 import { InputError } from "../errors.ts";
 import { unique } from "../lists.ts";
 import { clipped, counted, listed } from "../words.ts";
-import { failureLines } from "./failure-tables.ts";
-import { columns, firstLines, indented, inert, noPaint, type Paint } from "./plain.ts";
+import { failureLines } from "./wording/failures.ts";
+import { columns, firstLines, indented, inert, noPaint, type Paint, paintedCulprit } from "./plain.ts";
 import type { Cause, EpisodeReport, Report, StepReport, TaskReport } from "./schema.ts";
-import { costLine, fixLine, mechanismsOf, placesOf } from "./summary.ts";
-import * as words from "./task-summary.ts";
-import { culpritLines } from "./terminal.ts";
+import { fixLine, mechanismsOf } from "./wording/causes.ts";
+import { costLine } from "./wording/figures.ts";
+import * as words from "./wording/task.ts";
 
 const MOST_STEPS = 12;
 const MOST_STEP_LINES = 8;
@@ -59,10 +59,7 @@ export function showTriedTask(tried: TriedTask, paint: Paint = noPaint): string 
 }
 
 function causeLines(cause: Cause, paint: Paint): string[] {
-  const places = placesOf(cause).flatMap((place, index) => [
-    inert(`At ${place}`),
-    ...culpritLines({ ...cause, culprit: cause.culprit.slice(index, index + 1) }, paint),
-  ]);
+  const places = cause.culprit.flatMap((place) => [inert(`At ${place.file}:${place.line}`), ...paintedCulprit(place, paint)]);
   return [inert(cause.evidence), ...places];
 }
 

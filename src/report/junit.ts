@@ -1,8 +1,11 @@
 import { explainTask } from "./explain.ts";
 import { type Markup, markup } from "./markup.ts";
 import type { Report, TaskReport } from "./schema.ts";
-import { headline, remarks, scope, toneOf } from "./summary.ts";
-import { outcomeLine } from "./task-summary.ts";
+import { scope } from "./wording/figures.ts";
+import { obstacles, remarks } from "./wording/findings.ts";
+import { plainly } from "./wording/sentence.ts";
+import { headline, ruling, toneOf } from "./wording/verdict.ts";
+import { outcomeLine } from "./wording/task.ts";
 
 type Status = "passed" | "failure" | "error" | "skipped";
 
@@ -32,7 +35,7 @@ function verdictCase(report: Report): TestCase {
     group: "regression-tax",
     status: ({ pass: passing, block: "failure", inconclusive: "error" } as const)[report.verdict],
     message: headline(report),
-    detail: [scope(report).join(" · "), ...remarks(report)].join("\n"),
+    detail: [ruling(report).reason, ...[...obstacles(report), ...remarks(report)].flat().map(plainly), scope(report).join(" · ")].join("\n"),
   };
 }
 

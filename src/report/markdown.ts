@@ -1,6 +1,7 @@
 import { markdownTable } from "markdown-table";
 import { clipped } from "../words.ts";
 import { legible } from "./plain.ts";
+import type { Sentence } from "./wording/sentence.ts";
 
 const INVISIBLE = "\u200b";
 
@@ -28,9 +29,18 @@ export function code(untrusted: string, most = 120): string {
   return content.includes("`") ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
 }
 
+/** `text` trims, so the spaces around a name are put back. */
+export const prose = (sentence: Sentence): string =>
+  sentence
+    .map((piece) => {
+      if (typeof piece !== "string") return code(piece.code);
+      return `${piece.startsWith(" ") ? " " : ""}${text(piece, 800)}${piece.endsWith(" ") ? " " : ""}`;
+    })
+    .join("");
+
 export function codeBlock(untrusted: string, language = ""): string {
   const fence = fenceFor(untrusted, 3);
-  return `${fence}${language}\n${untrusted.replace(/\n$/, "")}\n${fence}`;
+  return `${fence}${language}\n${legible(untrusted).replace(/\n$/, "")}\n${fence}`;
 }
 
 /** The cells must be escaped already. */
@@ -38,7 +48,7 @@ export const table = (rows: string[][]): string => markdownTable(rows, { alignDe
 
 /** `summary` must be our own words, since GitHub reads it as HTML. */
 export const folded = (summary: string, ...blocks: string[]): string =>
-  [`<details><summary>${summary}</summary>`, ...blocks, "</details>"].join("\n\n");
+  [`<details><summary>${summary}</summary>`, ...blocks.filter(Boolean), "</details>"].join("\n\n");
 
 /** At most `most` lines, and a last one that counts the rest. */
 export function bullets(lines: readonly string[], most = 20): string {

@@ -1,5 +1,8 @@
 import { styleText } from "node:util";
 import { counted } from "../words.ts";
+import type { Cause } from "./schema.ts";
+
+const MOST_CULPRIT_LINES = 5;
 
 export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 
@@ -35,3 +38,14 @@ export function columns(rows: string[][]): string {
   const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ");
   return cells.map((row) => line(row).trimEnd()).join("\n");
 }
+
+type Place = Cause["culprit"][number];
+
+/** The lines at fault, as a small diff. */
+export const culpritLines = ({ added, removed }: Place): string[] => [
+  ...firstLines(removed, MOST_CULPRIT_LINES).map((line) => `- ${line}`),
+  ...firstLines(added, MOST_CULPRIT_LINES).map((line) => `+ ${line}`),
+];
+
+export const paintedCulprit = (place: Place, paint: Paint): string[] =>
+  culpritLines(place).map((line) => paint(line.startsWith("-") ? "red" : "green", inert(line)));

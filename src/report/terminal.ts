@@ -1,84 +1,67 @@
-import { listed } from "../words.ts";
 import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows } from "./behaviour.ts";
-import { interfaceAdvice, labelRows, patternRows } from "./failure-tables.ts";
-import { columns, firstLines, indented, inert, noPaint, type Paint } from "./plain.ts";
-import type { Cause, Report } from "./schema.ts";
-import * as summary from "./summary.ts";
-import { patchName } from "./task-summary.ts";
+import { columns, firstLines, indented, inert, noPaint, type Paint, paintedCulprit } from "./plain.ts";
+import type { Report } from "./schema.ts";
+import { accountRows } from "./wording/audit.ts";
+import * as causes from "./wording/causes.ts";
+import { interfaceAdvice, labelRows, patternRows } from "./wording/failures.ts";
+import { conditionRows, costLine, runRows, scope, shortRevision } from "./wording/figures.ts";
+import * as findings from "./wording/findings.ts";
+import { plainly, type Sentence, say } from "./wording/sentence.ts";
+import { type Framing, framingOf } from "./wording/sides.ts";
+import { headline, ruling, toneOf } from "./wording/verdict.ts";
 
+const MOST_FINDINGS = 10;
 const MOST_PATTERNS = 8;
-const MOST_UNMEASURED = 10;
-const MOST_CULPRIT_LINES = 5;
 
 const COLOURS = { good: "green", bad: "red", unsure: "yellow" } as const;
 
+/** In the comment's order. The method's own figures are left to the HTML report. */
 export function renderTerminal(report: Report, paint: Paint = noPaint): string {
-  const { base, head } = report.revisions;
-  const facts = [`${summary.shortRevision(base)} → ${summary.shortRevision(head)}`, ...summary.scope(report)];
-  const title = paint("bold", paint(COLOURS[summary.toneOf(report)], inert(summary.headline(report))));
-  const list = (heading: string, lines: string[]): string =>
-    lines.length > 0 ? `${paint("bold", heading)}\n${inert(indented(lines.join("\n")))}` : "";
-  const counts = (task: Report["tasks"][number]): string => `${task.id}: ${summary.passesOf(task)}`;
-  const rows = report.behaviour ? shownRows(report.behaviour).map(behaviourCells) : [];
-  const measured = report.tasks.length > 0;
+  const { behaviour, cost, revisions } = report;
+  const { answer, reason } = ruling(report);
+  const framing = framingOf(report);
+  const list = (heading: string, lines: readonly Sentence[]): string =>
+    lines.length > 0 ? `${paint("bold", heading)}\n${indented(findingList([lines]))}` : "";
+  const rows = behaviour ? shownRows(behaviour).map(behaviourCells) : [];
+  const facts = [`${shortRevision(revisions.base)} → ${shortRevision(revisions.head)}`, ...scope(report)];
+  const calls = cost.paidCalls + cost.replayedCalls > 0 ? `\n${costLine(report)}.` : "";
   const blocks = [
-    `${title}\n${inert(facts.join(" · "))}`,
-    inert(summary.remarks(report).join("\n")),
-    report.runs?.length ? columns(summary.runRows(report)) : "",
-    rows.length > 0 ? columns([BEHAVIOUR_HEADINGS, ...rows]) : "",
-    report.behaviour ? inert(behaviourNotes(report.behaviour).join("\n")) : "",
-    ...summary.causeGroups(report).map((group) => causeBlock(group, paint)),
-    list(
-      "Gains",
-      summary.tasksWith(report, "gain").map((task) => counts(task) + (task.cause ? ", from descriptions alone" : "")),
-    ),
+    `${paint("bold", paint(COLOURS[toneOf(report)], inert(headline(report))))}\n${inert(`${answer} ${reason}`.trimEnd())}`,
+    columns(runRows(report)),
+    findingList(findings.obstacles(report)),
+    rows.length > 0 && columns([BEHAVIOUR_HEADINGS, ...rows]),
+    behaviour && inert(behaviourNotes(behaviour).join("\n")),
+    ...causes.causeGroups(report).map((group) => causeBlock(group, framing, paint)),
+    findingList(findings.remarks(report)),
+    ...(framing.gates ? [] : auditBlocks(report)),
+    list("What to do next", findings.nextSteps(report)),
     list(
       "Tested fixes",
-      report.fixes.map((fix, index) => `${patchName(index)}: ${summary.fixLine(fix)}`),
+      causes.offeredFixes(report).map(({ name, fix }) => say`${name}: ${causes.fixLine(fix)}`),
     ),
-    list(
-      "Not measured",
-      firstLines(
-        summary.tasksWith(report, "unmeasured").map(({ id, reason }) => `${id}: ${reason}`),
-        MOST_UNMEASURED,
-        "more task",
-      ),
-    ),
-    list(
-      "Head's own tasks, which do not count",
-      report.proposed.map((task) => `${task.id}: ${summary.proposalLine(task)}`),
-    ),
-    list(
-      "New lint findings",
-      report.lint.map(({ file, line, message }) => `${file}:${line}: ${message}`),
-    ),
-    measured ? columns(summary.conditionRows(report)) : "",
-    report.skills ? columns(summary.accountRows(report)) : "",
-    ...(report.command === "audit" && report.failures
-      ? [columns(labelRows(report)), columns(patternRows(report).slice(0, 1 + MOST_PATTERNS)), interfaceAdvice(report)]
-      : []),
-    measured ? paint("dim", summary.runLines(report).join("\n")) : "",
+    list("Style advice on this change", findings.lintLines(report)),
+    list("Notes on the set-up", findings.needsNotes(report) ? [] : findings.notes(report)),
+    paint("dim", inert(facts.join(" · ") + calls)),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function causeBlock({ cause, tasks, lost }: summary.CauseGroup, paint: Paint): string {
-  const places = summary.placesOf(cause);
-  const heading = `${summary.mechanismsOf(cause)}${places.length > 0 ? ` at ${listed(places)}` : ""}`;
-  const lines = [
-    `${listed(
-      tasks.map(({ id }) => id),
-      10,
-    )}: base ${summary.passesOn("base", tasks)}, head ${summary.passesOn("head", tasks)}`,
-    lost.length > 0 ? `Loses: ${listed(lost, 3)}` : "",
-    cause?.evidence ?? "",
-  ];
-  const body = [...culpritLines(cause, paint), ...lines.filter(Boolean).map(inert)];
-  return `${paint("bold", inert(heading))}\n${indented(body.join("\n"))}`;
+const findingList = (kinds: readonly findings.Findings[]): string =>
+  inert(kinds.flatMap((lines) => firstLines(lines.map(plainly), MOST_FINDINGS)).join("\n"));
+
+function causeBlock(group: causes.CauseGroup, framing: Framing, paint: Paint): string {
+  const { title, detail } = causes.harmOf(group, framing);
+  const { cause } = group;
+  const why = cause
+    ? [inert(`Why: ${plainly(causes.whyLine(cause))}`), ...cause.culprit.flatMap((place) => paintedCulprit(place, paint))]
+    : [];
+  return `${paint("bold", title)}\n${indented([inert(plainly(detail)), ...why].join("\n"))}`;
 }
 
-export const culpritLines = (cause: Cause | undefined, paint: Paint): string[] =>
-  (cause?.culprit ?? []).flatMap(({ added, removed }) => [
-    ...firstLines(removed, MOST_CULPRIT_LINES).map((line) => paint("red", inert(`- ${line}`))),
-    ...firstLines(added, MOST_CULPRIT_LINES).map((line) => paint("green", inert(`+ ${line}`))),
-  ]);
+const auditBlocks = (report: Report): (string | undefined)[] => [
+  columns(conditionRows(report)),
+  report.skills && columns(accountRows(report)),
+  ...(report.failures
+    ? [columns(labelRows(report)), columns(patternRows(report).slice(0, 1 + MOST_PATTERNS)), interfaceAdvice(report)]
+    : []),
+];

@@ -7,7 +7,7 @@ import { renderComment } from "./comment.ts";
 import { renderHtml } from "./html/page.ts";
 import { renderJUnit } from "./junit.ts";
 import type { Report } from "./schema.ts";
-import { patchName } from "./task-summary.ts";
+import { patchName } from "./wording/causes.ts";
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 

@@ -1,8 +1,7 @@
-import { counted, listed } from "../../words.ts";
+import { counted } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import type { Fix, Mechanism, Report } from "../schema.ts";
-import * as summary from "../summary.ts";
-import { patchName } from "../task-summary.ts";
+import type { Fix, Report } from "../schema.ts";
+import * as summary from "../wording/causes.ts";
 import { codeLine, culpritBlocks, folded, type LineKind, section, type TaskLinks } from "./parts.ts";
 
 const MOST_OPEN_CARDS = 4;
@@ -10,23 +9,12 @@ const MOST_OPEN_PATCH_LINES = 16;
 
 const KINDS: Record<string, LineKind> = { "+": "added", "-": "removed", "@": "meta" };
 
-const MEANINGS: Record<Mechanism, string> = {
-  osmosis: "a description alone does the harm",
-  grounding: "the agent reads other sources",
-  verification: "the agent no longer checks its result",
-  trigger: "other skills are loaded",
-  method: "the instructions themselves are wrong",
-  harness: "a rule of the harness does the harm",
-  unclassified: "no mechanism was shown",
-};
-
 export function causesSection(report: Report, links: TaskLinks): Content {
-  const cards = summary.causeGroups(report).map(({ cause, tasks, lost }) => {
-    const quoted = lost.map((label) => `“${label}”`);
+  const cards = summary.causeGroups(report).map(({ cause, tasks }) => {
     return markup`<article class="card">
-      <h3>${summary.mechanismsOf(cause)} <small>${MEANINGS[cause?.mechanism ?? "unclassified"]}</small></h3>
+      <h3>${summary.mechanismsOf(cause)} <small>${cause && summary.meaningOf(cause)}</small></h3>
       ${culpritBlocks(cause)}
-      <p>${lost.length > 0 && `Loses ${listed(quoted, 3)}. `}${cause?.evidence}</p>
+      <p>${cause?.evidence}</p>
       <p><b>${counted(tasks.length, "task")}</b> · base ${summary.passesOn("base", tasks)} → head
         <b class="bad">${summary.passesOn("head", tasks)}</b></p>
       ${links(tasks.map(({ id }) => id))}
@@ -38,7 +26,7 @@ export function causesSection(report: Report, links: TaskLinks): Content {
 export function fixesSection({ fixes }: Report, links: TaskLinks): Content {
   const cards = fixes.map(
     (fix, index) => markup`<article class="card">
-      <h3>${fix.kind === "revert" ? "Revert" : "Rewrite"} <small><code>git apply ${patchName(index)}</code></small></h3>
+      <h3>${fix.kind === "revert" ? "Revert" : "Rewrite"} <small><code>git apply ${summary.patchName(index)}</code></small></h3>
       <p>${summary.fixLine(fix)}</p>
       ${patchBlock(fix)}
       ${fixes.length > 1 && links(fix.tasks)}

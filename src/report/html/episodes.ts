@@ -2,7 +2,7 @@ import { diffArrays } from "diff";
 import { clipped, counted } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { StepReport, TaskReport } from "../schema.ts";
-import * as words from "../task-summary.ts";
+import * as words from "../wording/task.ts";
 import { codeLine, folded, type LineKind } from "./parts.ts";
 
 const OPEN_LINES = 6;

@@ -1,4 +1,4 @@
-import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows } from "../failure-tables.ts";
+import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows } from "../wording/failures.ts";
 import { type Content, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
 import { section, type TaskLinks, table } from "./parts.ts";

@@ -2,8 +2,8 @@ import { groupBy, sortBy } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
-import { passesOf } from "../summary.ts";
-import { OUTCOME_MEANINGS, SIDE_NAMES, SIDES } from "../task-summary.ts";
+import { passesOn } from "../wording/causes.ts";
+import { OUTCOME_MEANINGS, SIDE_NAMES, SIDES } from "../wording/task.ts";
 import { anchorOf, section } from "./parts.ts";
 import { taskPanel } from "./task.ts";
 
@@ -67,7 +67,7 @@ function taskRows(
   const { id, skill, outcome, cause, critical, first, trials } = task;
   const terms = [id, skill, cause?.mechanism, ...(cause?.also ?? []), cause?.skill].join(" ");
   const marks = sides.map((side) => CONDITIONS.map((condition) => mark(first[side][condition])));
-  const passes = trials > 0 ? passesOf(task) : "–";
+  const passes = trials > 0 ? `${passesOn("base", [task])} → ${passesOn("head", [task])}` : "–";
   return markup`<tbody id="${anchor}" data-outcome="${outcome}" data-terms="${terms}">
     <tr>
       <th scope="row"><button type="button" aria-expanded="${String(open)}">${id}</button>

@@ -1,19 +1,23 @@
 import { figure, signed } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
-import * as summary from "../summary.ts";
+import { accountRows } from "../wording/audit.ts";
+import * as summary from "../wording/figures.ts";
+import * as findings from "../wording/findings.ts";
+import { plainly } from "../wording/sentence.ts";
+import { headline, sensitivity, toneOf } from "../wording/verdict.ts";
 import { bullets, folded, section, type TaskLinks, table } from "./parts.ts";
 
 const MOST_OPEN_REMARKS = 6;
 const MOST_OPEN_ROWS = 12;
 
 export function verdictSection(report: Report): Markup {
-  const remarks = summary.remarks(report);
+  const remarks = [...findings.obstacles(report), ...findings.remarks(report)].flat().map(plainly);
   const rest = remarks.slice(MOST_OPEN_REMARKS);
-  const reach = summary.toneOf(report) === "good" && report.command === "check" && summary.sensitivity(report);
+  const reach = toneOf(report) === "good" && report.command === "check" && sensitivity(report);
   const measured = report.tasks.some(({ outcome }) => outcome !== "unmeasured");
-  return markup`<section id="verdict" class="tone-${summary.toneOf(report)}">
-    <h1>${badge(report)}${summary.headline(report)}</h1>
+  return markup`<section id="verdict" class="tone-${toneOf(report)}">
+    <h1>${badge(report)}${headline(report)}</h1>
     <p class="quiet">${summary.scope(report).join(" · ")}</p>
     ${reach && markup`<p>${reach}</p>`}
     ${bullets(remarks.slice(0, MOST_OPEN_REMARKS))}
@@ -26,7 +30,7 @@ export function verdictSection(report: Report): Markup {
 /** An audit gates nothing, and a run that is unsure says so in its headline: neither gets a verdict's badge. */
 function badge(report: Report): Content {
   const word = report.command === "audit" ? "audit" : report.verdict;
-  return summary.toneOf(report) !== "unsure" && markup`<span class="badge">${word}</span> `;
+  return toneOf(report) !== "unsure" && markup`<span class="badge">${word}</span> `;
 }
 
 function figures(report: Report): Markup {
@@ -42,7 +46,7 @@ function figures(report: Report): Markup {
 export function skillsSection(report: Report, links: TaskLinks): Content {
   const { skills } = report;
   if (!skills?.length) return false;
-  const [headings = [], ...rows] = summary.accountRows(report);
+  const [headings = [], ...rows] = accountRows(report);
   const withTasks = skills.map(({ wins, breaks }, index) => {
     const moved = [
       wins.length > 0 && markup`<div class="moved"><span class="good">wins</span>${links(wins)}</div>`,
@@ -71,7 +75,7 @@ export function changesSection(report: Report): Content {
     list(
       "Head's own tasks, which do not count",
       proposed.length,
-      bullets(proposed.map((task) => markup`<code>${task.id}</code> ${summary.proposalLine(task)}`)),
+      bullets(proposed.map((task) => markup`<code>${task.id}</code> ${task.kind}`)),
     ),
     list(
       "New lint findings",

@@ -1,8 +1,8 @@
-import { failureLines } from "../failure-tables.ts";
+import { failureLines } from "../wording/failures.ts";
 import { type Markup, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
 import { fixLine, mechanismsOf } from "../summary.ts";
-import { checkRows, fixesFor, outcomeLine, taskFacts } from "../task-summary.ts";
+import { checkRows, fixesFor, outcomeLine, taskFacts } from "../wording/task.ts";
 import { episodesBlock } from "./episodes.ts";
 import { culpritBlocks, table } from "./parts.ts";
 

@@ -1,8 +1,8 @@
-import { LABELS, type Label } from "../agents/failure-labels.ts";
-import { sum } from "../lists.ts";
-import { counted, figure } from "../words.ts";
-import type { FailureReport, Report, TaskReport } from "./schema.ts";
-import { SIDE_NAMES, SIDES } from "./task-summary.ts";
+import { LABELS, type Label } from "../../agents/failure-labels.ts";
+import { sum } from "../../lists.ts";
+import { counted, figure } from "../../words.ts";
+import type { FailureReport, Report, TaskReport } from "../schema.ts";
+import { SIDE_NAMES, SIDES } from "./task.ts";
 
 // The plain text about failure labels. Renderings escape it.
 

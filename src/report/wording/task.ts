@@ -1,5 +1,6 @@
-import { counted, figure } from "../words.ts";
-import type { EpisodeReport, Fix, Report, StepReport, TaskReport } from "./schema.ts";
+import { counted, figure } from "../../words.ts";
+import type { EpisodeReport, Fix, Report, StepReport, TaskReport } from "../schema.ts";
+import { offeredFixes } from "./causes.ts";
 
 // The plain text about one task that `explain`, the JUnit file and the HTML report share. Renderings escape it.
 
@@ -41,10 +42,8 @@ export function checkRows({ checks, trials }: TaskReport): string[][] {
   return [["Check", "Base", "Head", ""], ...rows];
 }
 
-export const patchName = (index: number): string => `fix-${index + 1}.patch`;
-
-export const fixesFor = ({ fixes }: Report, { id }: TaskReport): { name: string; fix: Fix }[] =>
-  fixes.map((fix, index) => ({ name: patchName(index), fix })).filter(({ fix }) => fix.tasks.includes(id));
+export const fixesFor = (report: Report, { id }: TaskReport): { name: string; fix: Fix }[] =>
+  offeredFixes(report).filter(({ fix }) => fix.tasks.includes(id));
 
 export function partingLine({ base, head, parting }: NonNullable<TaskReport["episodes"]>): string {
   return parting >= Math.max(base.steps.length, head.steps.length)

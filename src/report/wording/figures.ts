@@ -1,0 +1,121 @@
+import { sum } from "../../lists.ts";
+import { counted, figure, listed, signed } from "../../words.ts";
+import type { Report } from "../schema.ts";
+import { tasksWith } from "./causes.ts";
+import { testedShare } from "./coverage.ts";
+import { framingOf, SIDES, type Side } from "./sides.ts";
+import { sensitivity } from "./verdict.ts";
+
+type Spending = Report["cost"]["diagnosis"];
+
+/** A task's id in a report of several runs. */
+export const labelled = (id: string, label: string): string => `${id} [${label}]`;
+
+export const shortRevision = (revision: string): string =>
+  /^[0-9a-f]{40,}$/.test(revision) ? revision.slice(0, 7) : revision;
+
+/** Never 100% unless all passed, nor 0% unless none did. */
+export const wholePercent = (share: number): string =>
+  `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : Math.round(100 * share)}%`;
+
+export function usageLine({ usage }: Report): string | undefined {
+  if (!usage) return undefined;
+  const { tokens, steps } = usage;
+  return `${figure(Math.round(tokens.base))} → ${figure(Math.round(tokens.head))} tokens and ${figure(steps.base)} → ${figure(steps.head)} steps a task`;
+}
+
+/** Short facts about the run, for one line. */
+export function scope(report: Report): string[] {
+  const { sample, cost, proposed, behaviour, usage } = report;
+  const written = behaviour?.tasks.length ?? 0;
+  const isPartial = framingOf(report).gates && sample.reached < sample.tasks;
+  const facts = [
+    sample.tasks > 0 &&
+      `ran ${figure(sample.tasks)} of the library's ${counted(sample.of, "task")}${isPartial ? ` (${figure(sample.reached)} met the change)` : ""}`,
+    proposed.length > 0 && `${counted(proposed.length, "task")} from this change`,
+    written > 0 && counted(written, "model-written task"),
+    report.tasks.length + proposed.length + written > 0 && testedShare(report),
+    !usage?.tokens.rose && !usage?.steps.rose && usageLine(report),
+    report.replay
+      ? `a replay of recorded replies from ${report.model}`
+      : cost.paidCalls > 0
+        ? `this run cost ${priceOf(cost)}`
+        : cost.replayedCalls > 0
+          ? "all replayed, at no cost"
+          : "no model call",
+  ];
+  return facts.filter((fact) => typeof fact === "string");
+}
+
+const inDollars = (dollars: number): string => (dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`);
+
+const noPrice = ({ unpriced = [] }: Pick<Spending, "unpriced">): string =>
+  unpriced.length > 0 ? `no price is known for ${listed(unpriced, 2)}` : "price unknown";
+
+/** Dollars, or else tokens and that their price is unknown. */
+export const priceOf = (cost: Pick<Spending, "tokens" | "dollars" | "unpriced">): string =>
+  cost.dollars === undefined && cost.tokens > 0
+    ? `${counted(cost.tokens, "token")} (${noPrice(cost)})`
+    : inDollars(cost.dollars ?? 0);
+
+export function costLine({ cost }: { cost: Spending }): string {
+  const money = cost.dollars === undefined && cost.tokens > 0 ? noPrice(cost) : inDollars(cost.dollars ?? 0);
+  return `${counted(cost.paidCalls, "model call")} paid (${counted(cost.tokens, "token")}, ${money}), ${figure(cost.replayedCalls)} replayed`;
+}
+
+export const taxOf = ({ tax }: Pick<Report, "tax">): string =>
+  tax === null ? "none (no gains)" : `${Math.round(100 * tax)}%`;
+
+export const RUN_TITLE = "How this was measured";
+
+/** The method's own figures, for those who want them. */
+export function runLines(report: Report): string[] {
+  const { net, netInterval, firstTrial, runs, cost, harness, headModel } = report;
+  const [{ low, high }, { up, down, p }] = [netInterval, firstTrial];
+  // With several runs, the figures are the first one's.
+  const tasks = report.tasks.filter(({ id }) => !runs?.[0] || id.endsWith(labelled("", runs[0].label)));
+  const flaky = tasksWith(report, "flaky").length;
+  const listing = cost.descriptionTokens;
+  const lines = [
+    `The agent was ${report.agent}, with ${report.model}${headModel ? ` and then ${headModel}` : ""}${harness ? `, and the harness file ${harness.file}` : ""}.`,
+    `The tasks ran ${counted(sum(tasks.map(({ trials }) => trials)), "time")} on each side, retries included. A task counts as broken or fixed only when retries rule out chance.`,
+    flaky > 0 && `${counted(flaky, "task")} gave differing results that were not confirmed, so ${flaky === 1 ? "it does" : "they do"} not count.`,
+    `Net gain is tasks fixed minus tasks broken: ${signed(net)}. Counting unconfirmed differences too, its 95% interval is ${signed(Math.floor(10 * low) / 10)} to ${signed(Math.ceil(10 * high) / 10)}.`,
+    report.tax !== null && report.tax > 0 && `The tax, which is tasks broken for each one fixed, is ${taxOf(report)}.`,
+    up + down > 0 &&
+      `On the first try, which confirms nothing, ${counted(down, "task")} did worse and ${up} better (exact McNemar test: p = ${p.toPrecision(2)}).`,
+    framingOf(report).gates && sensitivity(report),
+    listing.head !== listing.base &&
+      `The skills' descriptions add about ${counted(listing.head, "token")} to every request (${signed(listing.head - listing.base)}).`,
+    `${costLine(report)}.`,
+  ];
+  return lines.filter((line) => typeof line === "string");
+}
+
+/** Empty unless several agents or models ran. */
+export function runRows({ runs = [] }: Report): string[][] {
+  const rows = runs.map(({ agent, model, verdict, headline }) => [agent, model, verdict, headline]);
+  return rows.length > 0 ? [["Agent", "Model", "Verdict", "Result"], ...rows] : [];
+}
+
+export const CONDITION_NAMES = { none: "No skills", descriptions: "Descriptions only", full: "Whole skills" } as const;
+export const CONDITIONS = ["none", "descriptions", "full"] as const;
+
+/** In an audit, base is the same as head with no skills. */
+export const conditionSides = (report: Report): readonly Side[] => (framingOf(report).gates ? SIDES : ["head"]);
+
+/** A score is the share of a task's checks that passed, so it is no count of tasks. Empty where none was measured. */
+export function conditionRows(report: Report): string[][] {
+  const { name, gates } = framingOf(report);
+  if (report.conditions.head.full.measured === 0) return [];
+  const rows = conditionSides(report).map((side) => [
+    gates ? name[side] : "This library",
+    ...CONDITIONS.map((condition) => {
+      const { passed, measured } = report.conditions[side][condition];
+      if (measured === 0) return "–";
+      const isPartial = measured !== report.conditions[side].full.measured;
+      return `${wholePercent(passed / measured)}${isPartial ? ` (of ${counted(measured, "task")})` : ""}`;
+    }),
+  ]);
+  return [["Checks passed on the first try", ...Object.values(CONDITION_NAMES)], ...rows];
+}

@@ -1,0 +1,159 @@
+import { groupBy, sortBy, unique } from "../../lists.ts";
+import { counted, figure } from "../../words.ts";
+import { rowsWith } from "../behaviour.ts";
+import type { Report, TaskReport } from "../schema.ts";
+import { causeGroups, idsOf, offeredFixes, passesLine, placesOf, tasksWith } from "./causes.ts";
+import { type Change, untestedLines, untestedOf } from "./coverage.ts";
+import { usageLine } from "./figures.ts";
+import { closed, named, names, present, type Sentence, say } from "./sentence.ts";
+import { framingOf } from "./sides.ts";
+
+/** Sentences of one kind. A rendering that is short of room cuts each kind by itself, so that none crowds out another. */
+export type Findings = readonly Sentence[];
+
+/** What stopped the run or needed no task to show. It comes before the tasks' results. */
+export function obstacles(report: Report): Findings[] {
+  const invalid = [...groupBy(report.invalid, ({ path }) => path)].map(
+    ([path, all]) => say`${named(path)} no longer loads: ${closed(unique(all.map(({ reason }) => reason)).join("; "))}`,
+  );
+  const faults = [...groupBy(report.faults ?? [], ({ file, line }) => `${file}:${line}`)].map(
+    ([place, all]) => say`New fault at ${named(place)}: ${unique(all.map(({ message }) => closed(message))).join(" ")}`,
+  );
+  const stopped = groupBy(tasksWith(report, "unmeasured"), ({ reason }) => reason);
+  const problems = report.problems.map((problem) => {
+    const tasks = stopped.get(problem);
+    return tasks ? say`No result for ${names(idsOf(tasks), 3)}: ${problem}` : say`${problem}`;
+  });
+  return [invalid, problems, faults];
+}
+
+/** What else the reader must know, after what broke. */
+export function remarks(report: Report): Findings[] {
+  const { total, usage, retired = [] } = report;
+  const framing = framingOf(report);
+  const gains = tasksWith(report, "gain");
+  const intended = report.tasks.filter((task) => task.intended);
+  const unmeasured = report.verdict === "inconclusive" ? [] : unmeasuredOf(report);
+  const tasks = present([
+    total.dropped &&
+      say`Apart from any task that broke outright, the tasks together lose about ${counted(-total.change, "pass", "passes")} each time that they all run.`,
+    gains.length > 0 &&
+      say`Fixes ${counted(gains.length, "task")}: ${names(idsOf(gains))}. ${passesLine(gains, framing)}`,
+    intended.length > 0 &&
+      say`This change rewrites ${names(idsOf(intended))}. The agent now passes the new wording and fails the old, which is taken as meant and does not count as a break.`,
+    ...ownTaskLines(report),
+    (usage?.tokens.rose || usage?.steps.rose) && say`The agent's work got much costlier: ${usageLine(report)}.`,
+    unmeasured.length > 0 &&
+      say`No result for ${names(idsOf(unmeasured), 3)}: ${closed(unique(unmeasured.map(({ reason }) => reason))[0] ?? "")}`,
+  ]);
+  const retirements = retired.map(({ skill, tasks }) =>
+    tasks.length > 0
+      ? say`${named(skill)} is retired: this change removes it with its ${counted(tasks.length, "task")}, which did not run.`
+      : say`${named(skill)} is retired: this change removes it.`,
+  );
+  return [tasks, retirements, untestedLines(unexplained(report)), needsNotes(report) ? notes(report) : []];
+}
+
+/** The untested changes, but for those already shown to be broken or to do harm. */
+export function unexplained(report: Report): Change[] {
+  // A description can do harm with no task loading its skill.
+  const culprits = causeGroups(report).flatMap(({ cause }) => cause?.culprit ?? []);
+  const shown = new Set([...culprits.map(({ file }) => file), ...report.invalid.map(({ path }) => path)]);
+  const blamed = new Set(culprits.map(({ skill }) => skill));
+  return untestedOf(report).filter(({ skill, file, key }) =>
+    file === undefined ? !blamed.has(skill) : !shown.has(file) || (key !== undefined && key !== "description"),
+  );
+}
+
+/** Those that the change could have affected. */
+function unmeasuredOf(report: Report): TaskReport[] {
+  const changed = new Set<string | undefined>(report.changes.map(({ skill }) => skill));
+  const all = report.verdict === "inconclusive" || report.headModel !== undefined;
+  return tasksWith(report, "unmeasured").filter(({ reached, skill }) => all || reached || changed.has(skill));
+}
+
+function ownTaskLines({ proposed }: Report): Sentence[] {
+  const groups = groupBy(
+    proposed.filter(({ kind, passed }) => kind === "added" || passed !== true),
+    ({ passed }) => passed,
+  );
+  return sortBy(groups, ([passed]) => Number(passed)).map(([passed, tasks]) => {
+    const result = passed === null ? "There is no result for" : passed ? "The agent passes" : "The agent fails";
+    const skills = unique(tasks.flatMap(({ skill }) => skill ?? []));
+    const won = tasks.filter(({ outcome }) => outcome === "gain").length;
+    const before = passed && won > 0 && ` It failed ${won === tasks.length ? "all" : figure(won)} of them before.`;
+    return say`${result} ${counted(tasks.length, "task")} that this change brings${skills.length > 0 && say` for ${names(skills, 3)}`}: ${names(idsOf(tasks), 3)}.${before}`;
+  });
+}
+
+/** Remarks on the set-up. They seldom bear on the change, so a rendering may fold them unless `remarks` has them. */
+export const notes = (report: Report): Sentence[] =>
+  present([
+    ...report.notes.map((note) => say`${note}`),
+    report.missingPrograms.length > 0 &&
+      say`The agent called programs that the sandbox does not have: ${names(report.missingPrograms)}.`,
+  ]);
+
+/** A task that could not be read makes a pass amber, and only a note names it. */
+export const needsNotes = (report: Report): boolean =>
+  report.verdict === "inconclusive" ||
+  ([...report.grounds, ...(report.cautions ?? [])].includes("untested") && untestedOf(report).length === 0);
+
+export const lintLines = ({ lint }: Report): Sentence[] =>
+  lint.map(({ file, line, message }) => say`${named(`${file}:${line}`)}: ${message}`);
+
+const command = (words: string): Sentence => named(`regression-tax ${words}`);
+
+export function nextSteps(report: Report): Sentence[] {
+  const { verdict, behaviour, proposed, usage } = report;
+  if (verdict === "inconclusive") {
+    return [say`Remove the cause above and run it again. What has finished is replayed at no cost.`];
+  }
+  const { gates } = framingOf(report);
+  const keeps = behaviour?.tasks.some(({ needsSkill }) => needsSkill);
+  return present([
+    report.invalid.length + (report.faults?.length ?? 0) > 0 &&
+      say`Mend the files named above. ${command("lint")} checks them on your machine, with no model.`,
+    ...repairs(report),
+    rowsWith(behaviour, "ignored").length > 0 &&
+      say`Reword an ignored rule, or move it to where the agent reads it while doing that step.`,
+    rowsWith(behaviour, "dropped").length > 0 && say`Put a dropped rule back, unless you meant to drop it.`,
+    report.tasks.some(({ intended }) => intended) && say`Review the rewritten tasks: is what they now expect right?`,
+    proposed.some(({ passed }) => passed === false) && say`Mend the skill, or those of its new tasks that fail.`,
+    gates && (usage?.tokens.rose || usage?.steps.rose) && say`Shorten the new instructions, unless they are worth the cost.`,
+    report.invalid.length === 0 &&
+      unexplained(report).length > 0 &&
+      (report.grounds.includes("untested")
+        ? say`Add tasks that use what was not tested.`
+        : say`Review by hand what was not tested, or add tasks that use it.`),
+    keeps && say`Optional: ${command("keep")} saves the model-written tasks in a task file, to guard later changes too.`,
+  ]);
+}
+
+function repairs(report: Report): (Sentence | false | undefined)[] {
+  const groups = causeGroups(report);
+  const first = groups[0]?.tasks[0];
+  if (!first) return [report.total.dropped && say`Split the change, to find which part lowers the pass rate.`];
+  const { gates } = framingOf(report);
+  const broken = tasksWith(report, "regression");
+  const own = broken.filter(({ modelWritten }) => !modelWritten);
+  const rewritten = new Set(idsOf(report.proposed.filter(({ kind, passed }) => kind === "edited" && passed)));
+  const mend = report.headModel
+    ? say`Stay with ${named(report.model)}, or adapt the skills until the new model passes these tasks.`
+    : offeredFixes(report).length > 0
+      ? say`Reword the lines at fault, or apply the tested fix below.`
+      : groups.some(({ cause }) => placesOf(cause).length > 0) && say`Reword or remove the lines at fault.`;
+  const ifMeant = own.some(({ id }) => rewritten.has(id))
+    ? say`This change rewrites a task that it breaks. For a critical task, or from a fork, a maintainer must accept that.`
+    : own.length > 0
+      ? say`If the new behaviour is what you want, update the broken tasks in this same change.`
+      : broken.length > 0 && say`If the old rule should no longer hold, remove or reword it too.`;
+  return [
+    mend,
+    gates && !report.headModel && report.verdict === "block" && ifMeant,
+    say`To see what the agent did, step by step, open the full report or run ${command(`explain ${shellWord(first.id)}`)}.`,
+  ];
+}
+
+/** A reader may paste the command, and the pull request may have chosen the id. */
+const shellWord = (text: string): string => (/^\w[\w./:@-]*$/.test(text) ? text : "TASK");
