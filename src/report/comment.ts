@@ -95,16 +95,7 @@ function causeBlock(group: causes.CauseGroup, framing: Framing): string {
   return [
     harm,
     `**Why:** ${prose(causes.whyLine(cause))}`,
-    ...(lines.length > 0
-      ? [
-          codeBlock(
-            lines
-              .map((line) => clipped(line, 300))
-              .join("\n"),
-            "diff",
-          ),
-        ]
-      : []),
+    ...(lines.length > 0 ? [codeBlock(lines.map((line) => clipped(line, 300)).join("\n"), "diff")] : []),
   ].join("\n\n");
 }
 

@@ -2,10 +2,10 @@ import MiniSearch from "minisearch";
 import { InputError } from "../errors.ts";
 import { unique } from "../lists.ts";
 import { clipped, counted, listed } from "../words.ts";
-import { failureLines } from "./wording/failures.ts";
 import { columns, firstLines, indented, inert, noPaint, type Paint, paintedCulprit } from "./plain.ts";
 import type { Cause, EpisodeReport, Report, StepReport, TaskReport } from "./schema.ts";
 import { fixLine, mechanismsOf } from "./wording/causes.ts";
+import { failureLines } from "./wording/failures.ts";
 import { costLine } from "./wording/figures.ts";
 import * as words from "./wording/task.ts";
 
@@ -59,7 +59,10 @@ export function showTriedTask(tried: TriedTask, paint: Paint = noPaint): string 
 }
 
 function causeLines(cause: Cause, paint: Paint): string[] {
-  const places = cause.culprit.flatMap((place) => [inert(`At ${place.file}:${place.line}`), ...paintedCulprit(place, paint)]);
+  const places = cause.culprit.flatMap((place) => [
+    inert(`At ${place.file}:${place.line}`),
+    ...paintedCulprit(place, paint),
+  ]);
   return [inert(cause.evidence), ...places];
 }
 

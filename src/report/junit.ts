@@ -4,8 +4,8 @@ import type { Report, TaskReport } from "./schema.ts";
 import { scope } from "./wording/figures.ts";
 import { obstacles, remarks } from "./wording/findings.ts";
 import { plainly } from "./wording/sentence.ts";
-import { headline, ruling, toneOf } from "./wording/verdict.ts";
 import { outcomeLine } from "./wording/task.ts";
+import { headline, ruling, toneOf } from "./wording/verdict.ts";
 
 type Status = "passed" | "failure" | "error" | "skipped";
 
@@ -35,7 +35,11 @@ function verdictCase(report: Report): TestCase {
     group: "regression-tax",
     status: ({ pass: passing, block: "failure", inconclusive: "error" } as const)[report.verdict],
     message: headline(report),
-    detail: [ruling(report).reason, ...[...obstacles(report), ...remarks(report)].flat().map(plainly), scope(report).join(" · ")].join("\n"),
+    detail: [
+      ruling(report).reason,
+      ...[...obstacles(report), ...remarks(report)].flat().map(plainly),
+      scope(report).join(" · "),
+    ].join("\n"),
   };
 }
 

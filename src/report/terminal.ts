@@ -53,7 +53,10 @@ function causeBlock(group: causes.CauseGroup, framing: Framing, paint: Paint): s
   const { title, detail } = causes.harmOf(group, framing);
   const { cause } = group;
   const why = cause
-    ? [inert(`Why: ${plainly(causes.whyLine(cause))}`), ...cause.culprit.flatMap((place) => paintedCulprit(place, paint))]
+    ? [
+        inert(`Why: ${plainly(causes.whyLine(cause))}`),
+        ...cause.culprit.flatMap((place) => paintedCulprit(place, paint)),
+      ]
     : [];
   return `${paint("bold", title)}\n${indented([inert(plainly(detail)), ...why].join("\n"))}`;
 }

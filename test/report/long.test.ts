@@ -5,18 +5,17 @@ import { joinReports } from "../../src/report/join.ts";
 import { renderTerminal } from "../../src/report/terminal.ts";
 import { REPORTS, report, task } from "./support/reports.ts";
 
-const names = range(400).map((index) => `toolContext-${index}`);
+const names = range(400).map((index) => `skill-${index}`);
 
 test("many untested skills share a line, and leave room for the notes", () => {
   const coverage = names.map((skill) => ({ skill, tasks: 0, tested: 0, gap: "no task loads it" }));
   const comment = renderComment({ ...REPORTS.passed, coverage, notes: ["The config changed."] });
-  expect(comment).toContain(
-    "toolContext-4 and 395 more were not tested. For each: no task loads it.\n- The config changed.",
-  );
+  expect(comment).toContain("`skill-7` and 392 more were not tested. For each: no task loads it.\n");
+  expect(comment).toContain("- The config changed.");
 });
 
 test("a list that is cut short says how much it leaves out", () => {
-  expect(renderTerminal(report(names.map((name) => task(name, "unmeasured"))))).toContain("… 390 more tasks");
+  expect(renderTerminal(report(names.map((name) => task(name, "unmeasured"))))).toContain("skill-2 and 397 more");
 
   const regressed = task("tea", "regression");
   const culprit = [{ file: "SKILL.md", line: 1, added: names.slice(0, 8), removed: [] }];
@@ -34,5 +33,5 @@ test("with several runs, the net gain is given with its own run's pairs", () => 
     { label: "a", report: report([task("tea", "regression")]) },
     { label: "b", report: REPORTS.passed },
   ]);
-  expect(renderTerminal(joined)).toContain("Net gain −1, from 6 pairs");
+  expect(renderComment(joined)).toMatch(/The tasks ran 6 times on each side.*tasks broken: −1/s);
 });

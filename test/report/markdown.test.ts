@@ -70,6 +70,14 @@ test("a code block holds all of its content and nothing after it", () => {
   );
 });
 
+test("a code block holds no control character", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "binary" }), (content) => {
+      expect(codeBlock(`\u001b[2J\u202e${content}`)).not.toMatch(/[^\P{Cc}\n\t]|\u202e/u);
+    }),
+  );
+});
+
 test("hostile text in every field leaves the comment's structure alone", () => {
   fc.assert(
     fc.property(hostileText, anyVariant, (content, variant) => {
@@ -106,6 +114,6 @@ test.each([
     }),
   );
   expect(Buffer.byteLength(comment)).toBeLessThan(65_536);
-  expect(comment.split("\n")[0]).toBe("### ❌ Net gain −400: this change breaks 400 tasks and fixes 0");
-  expect(comment).toContain("**Grounding** at");
+  expect(comment.split("\n")[0]).toBe("### ❌ Net gain −400: this change breaks 400 tasks and fixes none");
+  expect(comment).toContain("(grounding)");
 });

@@ -1,6 +1,6 @@
-import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows } from "../wording/failures.ts";
 import { type Content, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
+import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows } from "../wording/failures.ts";
 import { section, type TaskLinks, table } from "./parts.ts";
 
 export function failuresSection(report: Report, links: TaskLinks): Content {

@@ -1,7 +1,7 @@
-import { failureLines } from "../wording/failures.ts";
 import { type Markup, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
 import { fixLine, mechanismsOf } from "../summary.ts";
+import { failureLines } from "../wording/failures.ts";
 import { checkRows, fixesFor, outcomeLine, taskFacts } from "../wording/task.ts";
 import { episodesBlock } from "./episodes.ts";
 import { culpritBlocks, table } from "./parts.ts";

@@ -110,8 +110,8 @@ function exampleOf([task]: readonly TaskReport[]): Sentence | undefined {
 /** The place, the mechanism and the evidence. It ends so that the lines at fault can follow. */
 export function whyLine(cause: Cause): Sentence {
   const places = placesOf(cause);
-  const where = places.length > 0 && say` The lines at fault are at ${names(places, 3)}:`;
-  return say`${mechanismsOf(cause)}, which means that ${meaningOf(cause)}. ${clipped(cause.evidence, 500)}${where}`;
+  const where = places.length > 0 && say` The fault is at ${names(places, 3)}:`;
+  return say`${capitalized(meaningOf(cause))} (${mechanismsOf(cause).toLowerCase()}). ${clipped(cause.evidence, 500)}${where}`;
 }
 
 /** A task that was changed on purpose is not to be restored. */

@@ -6,7 +6,7 @@ import { testedShare } from "./coverage.ts";
 import { framingOf, SIDES, type Side } from "./sides.ts";
 import { sensitivity } from "./verdict.ts";
 
-type Spending = Report["cost"]["diagnosis"];
+type Spending = Report["cost"]["diagnosis"] & { unpriced?: string[] };
 
 /** A task's id in a report of several runs. */
 export const labelled = (id: string, label: string): string => `${id} [${label}]`;
@@ -31,7 +31,7 @@ export function scope(report: Report): string[] {
   const isPartial = framingOf(report).gates && sample.reached < sample.tasks;
   const facts = [
     sample.tasks > 0 &&
-      `ran ${figure(sample.tasks)} of the library's ${counted(sample.of, "task")}${isPartial ? ` (${figure(sample.reached)} met the change)` : ""}`,
+      `ran ${sample.tasks < sample.of ? `${figure(sample.tasks)} of ${figure(sample.of)} tasks` : counted(sample.tasks, "task")}${isPartial ? ` (${figure(sample.reached)} saw the change)` : ""}`,
     proposed.length > 0 && `${counted(proposed.length, "task")} from this change`,
     written > 0 && counted(written, "model-written task"),
     report.tasks.length + proposed.length + written > 0 && testedShare(report),
@@ -47,7 +47,8 @@ export function scope(report: Report): string[] {
   return facts.filter((fact) => typeof fact === "string");
 }
 
-const inDollars = (dollars: number): string => (dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`);
+const inDollars = (dollars: number): string =>
+  dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`;
 
 const noPrice = ({ unpriced = [] }: Pick<Spending, "unpriced">): string =>
   unpriced.length > 0 ? `no price is known for ${listed(unpriced, 2)}` : "price unknown";
@@ -79,7 +80,8 @@ export function runLines(report: Report): string[] {
   const lines = [
     `The agent was ${report.agent}, with ${report.model}${headModel ? ` and then ${headModel}` : ""}${harness ? `, and the harness file ${harness.file}` : ""}.`,
     `The tasks ran ${counted(sum(tasks.map(({ trials }) => trials)), "time")} on each side, retries included. A task counts as broken or fixed only when retries rule out chance.`,
-    flaky > 0 && `${counted(flaky, "task")} gave differing results that were not confirmed, so ${flaky === 1 ? "it does" : "they do"} not count.`,
+    flaky > 0 &&
+      `${counted(flaky, "task")} gave differing results that were not confirmed, so ${flaky === 1 ? "it does" : "they do"} not count.`,
     `Net gain is tasks fixed minus tasks broken: ${signed(net)}. Counting unconfirmed differences too, its 95% interval is ${signed(Math.floor(10 * low) / 10)} to ${signed(Math.ceil(10 * high) / 10)}.`,
     report.tax !== null && report.tax > 0 && `The tax, which is tasks broken for each one fixed, is ${taxOf(report)}.`,
     up + down > 0 &&

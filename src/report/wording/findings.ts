@@ -81,7 +81,8 @@ function ownTaskLines({ proposed }: Report): Sentence[] {
     const result = passed === null ? "There is no result for" : passed ? "The agent passes" : "The agent fails";
     const skills = unique(tasks.flatMap(({ skill }) => skill ?? []));
     const won = tasks.filter(({ outcome }) => outcome === "gain").length;
-    const before = passed && won > 0 && ` It failed ${won === tasks.length ? "all" : figure(won)} of them before.`;
+    const before =
+      passed === true && won > 0 && ` It failed ${won === tasks.length ? "all" : figure(won)} of them before.`;
     return say`${result} ${counted(tasks.length, "task")} that this change brings${skills.length > 0 && say` for ${names(skills, 3)}`}: ${names(idsOf(tasks), 3)}.${before}`;
   });
 }
@@ -120,13 +121,16 @@ export function nextSteps(report: Report): Sentence[] {
     rowsWith(behaviour, "dropped").length > 0 && say`Put a dropped rule back, unless you meant to drop it.`,
     report.tasks.some(({ intended }) => intended) && say`Review the rewritten tasks: is what they now expect right?`,
     proposed.some(({ passed }) => passed === false) && say`Mend the skill, or those of its new tasks that fail.`,
-    gates && (usage?.tokens.rose || usage?.steps.rose) && say`Shorten the new instructions, unless they are worth the cost.`,
+    gates &&
+      (usage?.tokens.rose || usage?.steps.rose) &&
+      say`Shorten the new instructions, unless they are worth the cost.`,
     report.invalid.length === 0 &&
       unexplained(report).length > 0 &&
       (report.grounds.includes("untested")
         ? say`Add tasks that use what was not tested.`
         : say`Review by hand what was not tested, or add tasks that use it.`),
-    keeps && say`Optional: ${command("keep")} saves the model-written tasks in a task file, to guard later changes too.`,
+    keeps &&
+      say`Optional: ${command("keep")} saves the model-written tasks in a task file, to guard later changes too.`,
   ]);
 }
 

@@ -92,7 +92,9 @@ function findingOf(report: Report): string | undefined {
   }
   if (harm) return gates ? `Blocked: ${harm}` : `With this library, ${harm}`;
   if (!caution) {
-    return verdict === "block" && gates ? "Blocked: this change fixes no task, and the rules ask for a gain" : undefined;
+    return verdict === "block" && gates
+      ? "Blocked: this change fixes no task, and the rules ask for a gain"
+      : undefined;
   }
   if (caution === "retired") return `Retired: ${firstFew(report.retired?.map(({ skill }) => skill) ?? [])}`;
   if (caution === "untested" && isBlind(report)) {
@@ -123,10 +125,12 @@ const isUnchanged = (report: Report): boolean =>
 
 const BLOCKING_RULES: Record<Exclude<Ground, "unmeasured">, (report: Report) => string> = {
   invalid: () => "Users' agents would lose what no longer loads.",
-  net: ({ rules: { threshold } }) =>
-    threshold === 0
+  net({ net, rules: { threshold } }) {
+    if (net >= threshold) return "What it fixes does not make up for what it breaks: those tasks still partly fail.";
+    return threshold === 0
       ? "A change may not break more than it fixes."
-      : `Tasks fixed minus tasks broken must be at least ${signed(threshold)} (gate.threshold).`,
+      : `Tasks fixed minus tasks broken must be at least ${signed(threshold)} (gate.threshold).`;
+  },
   regressions: ({ rules }) =>
     `A change may break at most ${counted(rules.maxRegressions ?? 0, "task")} (gate.maxRegressions).`,
   critical: (report) =>
