@@ -107,11 +107,10 @@ function exampleOf([task]: readonly TaskReport[]): Sentence | undefined {
   return task && note ? say`In one failure of ${named(task.id)}: ${closed(clipped(note, 200))}` : undefined;
 }
 
-/** The place, the mechanism and the evidence. It ends so that the lines at fault can follow. */
 export function whyLine(cause: Cause): Sentence {
   const places = placesOf(cause);
-  const where = places.length > 0 && say` The fault is at ${names(places, 3)}:`;
-  return say`${capitalized(meaningOf(cause))} (${mechanismsOf(cause).toLowerCase()}). ${clipped(cause.evidence, 500)}${where}`;
+  const where = places.length > 0 && say` at ${names(places, 3)}`;
+  return say`${mechanismsOf(cause)}${where}: ${meaningOf(cause)}. ${clipped(cause.evidence, 500)}`;
 }
 
 /** A task that was changed on purpose is not to be restored. */

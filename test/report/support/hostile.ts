@@ -77,7 +77,7 @@ export function reportFilledWith(text: string, variant = 0): Report {
     switch ([node.type].flat()[0]) {
       case "object":
         return Object.fromEntries(
-          Object.entries(node.properties).map(([key, value]) => [key, fill(value, turn, depth)]),
+          Object.entries(node.properties ?? {}).map(([key, value]) => [key, fill(value, turn, depth)]),
         );
       case "array":
         return range(depth === 0 ? ITEMS : 3).map((index) => fill(node.items, turn + index, depth + 1));
