@@ -26,7 +26,7 @@ function parsed(xml: string) {
 
 test.each([
   ["passed", { verdict: "passed", milk: "passed", crate: "passed" }],
-  ["traded", { verdict: "passed", tea: "skipped", crate: "passed", oats: "skipped" }],
+  ["traded", { verdict: "skipped", tea: "skipped", crate: "passed", oats: "skipped" }],
   ["inconclusive", { verdict: "error", milk: "passed", oats: "error" }],
   ["untested", { verdict: "skipped", salt: "skipped" }],
   ["invalid", { verdict: "failure" }],
