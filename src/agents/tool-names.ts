@@ -1,3 +1,4 @@
+import { unique } from "../lists.ts";
 import type { Step } from "./agent.ts";
 
 /** The built-in agent's tools, and what other agents call them. */
@@ -23,6 +24,10 @@ export function toolName(spelling: string): ToolName | undefined {
 /** Skills are what is under test, so no task goes without the means to load them. */
 export const isAllowed = (tool: string, allowed?: readonly string[]): boolean =>
   !allowed || ["skill", ...allowed].some((other) => toolName(other) === toolName(tool));
+
+/** A task's tools by one agent's names. A name that is not one of ours may be one of that agent's own. */
+export const toolsAllowed = (allowed: readonly string[], names: Record<ToolName, string[]>): string[] =>
+  unique(["skill", ...allowed].flatMap((name) => names[toolName(name) as ToolName] ?? name.replace(/\(.*/s, "")));
 
 export type Call = Step & { kind: "call" };
 

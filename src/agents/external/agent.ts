@@ -117,11 +117,10 @@ async function converse(
 
   async function takeTurn(text: string): Promise<TurnResult> {
     transcript.steps.push({ kind: "user", text });
-    const asked = (turns === 0 ? startOf(task, library) : undefined) ?? invocationIn(text, library);
-    const mention = asked && asked.component.kind !== "subagent" && adapter.mention(asked.component, library);
-    // A task's `/name` is put into the agent's own spelling.
-    const typed = mention ? `${mention} ${invocationIn(text, library)?.words ?? text}`.trimEnd() : text;
+    const started = turns === 0 ? startOf(task, library) : undefined;
+    const asked = started ? { ...started, words: text } : invocationIn(text, library);
     if (asked) transcript.noteAsked(asked.component);
+    const typed = (asked && asked.component.kind !== "subagent" && adapter.turnFor(asked, library)?.trim()) || text;
     const { readOnly, ...invocation } = adapter.invoke(setup, { text: typed, index: turns++ });
     supervisor = new TurnSupervisor(transcript, limits);
     const mounts = readOnly ? folders.readOnlyWorkspace : [];

@@ -1,11 +1,33 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { InputError, messageOf } from "../../errors.ts";
 import type { Environment } from "../../models/providers/provider.ts";
 import { fillOnce } from "../sandbox/system/disk.ts";
-import type { Release } from "./adapters/adapter.ts";
+import type { Machine } from "../sandbox/system/machine.ts";
+import { PROGRAM, type Release, UNPACKED } from "./adapters/adapter.ts";
+
+/** Shows the agent's program to every later command of the machine. */
+export async function installAgent(
+  machine: Machine,
+  release: Release,
+  env: Environment,
+  version?: string,
+): Promise<void> {
+  const packages = await installRelease(release, env, version);
+  machine.show(packages, PROGRAM);
+  const { unpack } = release;
+  if (!unpack) return;
+  const folder = join(dirname(packages), "unpacked");
+  await fillOnce(folder, async (draft) => {
+    const { run, close } = machine.open({});
+    const call = { ...unpack, mounts: ["--bind", draft, UNPACKED], signal: AbortSignal.timeout(300_000) };
+    const { exitCode, stderr } = await run(call).finally(close);
+    if (exitCode !== 0) throw new InputError(`The agent does not start. Check agentVersion.\n${stderr.slice(-600)}`);
+  });
+  machine.show(folder, UNPACKED);
+}
 
 /** Gives the folder of a release's packages, which the user's own npm fetches the first time. */
 export async function installRelease(release: Release, env: Environment, version = release.version): Promise<string> {

@@ -7,6 +7,7 @@ import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { groupBy } from "../../lists.ts";
 import { isWithin } from "../../paths.ts";
+import { type Invocation, withArguments } from "../invocation.ts";
 import { LIBRARY, staged } from "../sandbox/sandbox.ts";
 import type { Links } from "../sandbox/system/disk.ts";
 
@@ -86,4 +87,10 @@ export function withOwnModelsReplaced({ files, components }: Library, by: string
 export function installedName(component: Skill, library: Library): string {
   const [plugin] = pluginsByFolder(library).get(component.plugins[0]?.folder ?? "") ?? [];
   return plugin ? `${plugin.name}:${component.name}` : component.name;
+}
+
+/** For an agent that cannot be told to load a component: the user's words, and then its text. */
+export function withBodyInline({ component, words }: Invocation): string {
+  const body = withArguments(resolvedBody(component, LIBRARY), words);
+  return `${words}\n\nFollow these instructions, whose folder is ${staged(component.folder)}:\n\n${body}`;
 }

@@ -3,6 +3,7 @@ import type { Library } from "../../../library/library.ts";
 import type { Skill } from "../../../library/skill.ts";
 import type { ProtocolName } from "../../../models/providers/provider.ts";
 import type { AgentConfig, TaskInput } from "../../agent.ts";
+import type { Invocation } from "../../invocation.ts";
 import type { Unsteady } from "../../proxy/normalizer.ts";
 import type { AgentReads } from "../../reads.ts";
 import type { Links } from "../../sandbox/system/disk.ts";
@@ -10,8 +11,14 @@ import type { Links } from "../../sandbox/system/disk.ts";
 /** Where the agent's own packages are in the sandbox. */
 export const PROGRAM = "/opt/agent";
 
+/** Where a program that unpacks itself has done so. */
+export const UNPACKED = "/opt/unpacked";
+
 /** Agents insist on a key. This one opens nothing. */
 export const NO_KEY = "held-by-the-proxy";
+
+/** Fixed, since it is part of paths that the model is told. */
+export const SESSION = "00000000-0000-4000-8000-000000000000";
 
 /** The date that every agent tells its model, so that a tape outlasts the day. */
 export const TODAY = { iso: "2027-01-01", spelt: "Fri Jan 01 2027" };
@@ -24,6 +31,8 @@ export interface Release {
   version: string;
   /** What it needs on Linux, as `name@version`, by the folder that each gets under `PROGRAM`. */
   packages(version: string, architecture: "x64" | "arm64"): Record<string, string>;
+  /** For a program that would unpack itself in every fresh home: a call that has it do so into `UNPACKED`. */
+  unpack?: Pick<ProgramCall, "argv" | "env">;
 }
 
 export interface EpisodeSetup {
@@ -58,8 +67,8 @@ export interface Adapter {
   release?: Release;
   /** About how much memory one run of the program takes. */
   megabytes: number;
-  /** How a user's turn names a component, so that the agent loads it. Undefined for one that it does not have. */
-  mention(component: Skill, library: Library): string | undefined;
+  /** The user's turn that has the agent load a skill or command. Undefined for one that it does not have. */
+  turnFor(invocation: Invocation, library: Library): string | undefined;
   reads: AgentReads;
   /** Files to add to the library, or to replace in it. */
   libraryFiles?(library: Library): Files;

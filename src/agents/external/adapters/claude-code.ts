@@ -1,7 +1,6 @@
-import { unique } from "../../../lists.ts";
 import { isManualOnly } from "../../invocation.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
-import { type ToolName, toolName } from "../../tool-names.ts";
+import { toolsAllowed } from "../../tool-names.ts";
 import {
   folderName,
   installedName,
@@ -10,11 +9,9 @@ import {
   pluginsByFolder,
   withOwnModelsReplaced,
 } from "../staging.ts";
-import { type Adapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
+import { type Adapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, SESSION, TODAY } from "./adapter.ts";
 
 const SKILLS_FOLDER = ".claude/skills";
-/** Fixed, since it is part of the paths at which long outputs are kept. */
-const SESSION = "00000000-0000-4000-8000-000000000000";
 
 /** Newer models get the date in a system message, and older ones among the user's words. */
 const DATE = {
@@ -22,16 +19,12 @@ const DATE = {
   inReminder: /(?<=(?:<system-reminder>\n|# currentDate\n|has changed\. )Today's date is (?:now )?)\d{4}-\d\d-\d\d/g,
 };
 
-const TOOLS: Record<ToolName, string[]> = {
+const TOOLS = {
   skill: ["Skill"],
   read_file: ["Read", "Glob", "Grep"],
   write_file: ["Write", "Edit"],
   bash: ["Bash"],
 };
-
-/** A name that is not one of ours may be one of Claude Code's own, such as `Agent`. */
-const toolsFor = (allowed: readonly string[]): string[] =>
-  unique(["skill", ...allowed].flatMap((name) => TOOLS[toolName(name) as ToolName] ?? name.replace(/\(.*/s, "")));
 
 export const claudeCode: Adapter = {
   title: "Claude Code",
@@ -48,8 +41,8 @@ export const claudeCode: Adapter = {
       ...["context", "agent", "hooks", "tools", "disallowedTools", "skills"],
     ],
   },
-  mention: (component, library) =>
-    `/${component.plugins.length > 0 ? installedName(component, library) : folderName(component)}`,
+  turnFor: ({ component, words }, library) =>
+    `/${component.plugins.length > 0 ? installedName(component, library) : folderName(component)} ${words}`,
   libraryFiles: (library) =>
     new Map([
       ...missingManifests(library, [".claude-plugin/plugin.json"]),
@@ -67,7 +60,7 @@ export const claudeCode: Adapter = {
       // There is no network, and no subagent can be addressed once its id is masked.
       ...["--disallowedTools", "WebFetch,WebSearch,SendMessage"],
       ...[...pluginsByFolder(library).keys()].flatMap((folder) => ["--plugin-dir", staged(folder)]),
-      ...(task.tools ? ["--tools", toolsFor(task.tools).join()] : []),
+      ...(task.tools ? ["--tools", toolsAllowed(task.tools, TOOLS).join()] : []),
       ...(task.instructions ? [`--append-system-prompt=${task.instructions}`] : []),
       ...[index > 0 ? "--resume" : "--session-id", SESSION],
     ],

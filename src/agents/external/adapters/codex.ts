@@ -58,7 +58,7 @@ export const codex: Adapter = {
   },
   megabytes: 200,
   reads: { kinds: ["skill", "instruction file"], keys: ["name", "description"] },
-  mention: ({ kind, name }) => (kind === "skill" ? `$${name}` : undefined),
+  turnFor: ({ component: { kind, name }, words }) => (kind === "skill" ? `$${name} ${words}` : undefined),
   home: (setup) => ({
     files: new Map([[".codex/config.toml", textFile(stringify(settingsFor(setup)))]]),
     links: linksFor(setup.library.skills, ".agents/skills"),

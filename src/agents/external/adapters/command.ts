@@ -2,6 +2,7 @@ import { textFile } from "../../../files.ts";
 import { PROTOCOLS } from "../../../models/providers/index.ts";
 import type { ProtocolName } from "../../../models/providers/provider.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
+import { withBodyInline } from "../staging.ts";
 import { type Adapter, NO_KEY } from "./adapter.ts";
 
 const BRIEF = "episode.json";
@@ -11,8 +12,8 @@ export const command: Adapter = {
   title: "The agent's command",
   protocols: Object.keys(PROTOCOLS) as ProtocolName[],
   megabytes: 500,
-  reads: { kinds: ["skill", "instruction file"], keys: ["name", "description"] },
-  mention: ({ kind, name }) => (kind === "skill" ? `/${name}` : undefined),
+  reads: { kinds: ["skill", "command", "instruction file"], keys: ["name", "description"] },
+  turnFor: withBodyInline,
   home({ task: { instructions, tools }, library, protocol, model }) {
     const skills = library.skills.map(({ name, description, path }) => ({ name, description, path: staged(path) }));
     return {

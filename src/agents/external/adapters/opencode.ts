@@ -1,5 +1,6 @@
 import { Unmeasured } from "../../../errors.ts";
 import { type StoredFile, textFile } from "../../../files.ts";
+import type { Component } from "../../../library/component.ts";
 import { parsed } from "../../../models/protocol.ts";
 import type { ProtocolName } from "../../../models/providers/provider.ts";
 import { clipped } from "../../../words.ts";
@@ -79,6 +80,9 @@ function settingsFor({ config, task, library, protocol, model, url }: EpisodeSet
   };
 }
 
+const answersToName = ({ kind, path }: Component): boolean =>
+  kind === "skill" || (kind === "command" && path.startsWith(".opencode/"));
+
 export const opencode: Adapter = {
   title: "OpenCode",
   protocols: Object.keys(CLIENTS) as ProtocolName[],
@@ -93,7 +97,7 @@ export const opencode: Adapter = {
   megabytes: 700,
   reads: { kinds: ["skill", "command", "subagent", "instruction file", "settings"], keys: ["name", "description"] },
   libraryFiles: (library) => new Map(withOwnModelsReplaced(library, "")),
-  mention: ({ kind, name, path }) => (kind === "skill" || path.startsWith(".opencode/") ? `/${name}` : undefined),
+  turnFor: ({ component, words }) => (answersToName(component) ? `/${component.name} ${words}` : undefined),
   home: (setup) => ({
     files: new Map<string, StoredFile>([
       [".config/opencode/opencode.json", textFile(JSON.stringify(settingsFor(setup)))],
@@ -105,7 +109,7 @@ export const opencode: Adapter = {
   invoke({ library, model }, { text, index }) {
     // Only its interactive prompt reads a leading /name. Here that takes a flag.
     const [typed = "", name] = /^\/(\S+)\s*/.exec(text) ?? [];
-    const isCommand = library.components.some((one) => opencode.mention(one, library) === `/${name}`);
+    const isCommand = library.components.some((one) => one.name === name && answersToName(one));
     return {
       argv: [
         ...[`${PROGRAM}/opencode/bin/opencode`, "run", "--pure", "--format", "json", "--title", "Task"],

@@ -2,10 +2,9 @@ import type { Gateway } from "../models/gateway.ts";
 import type { Environment } from "../models/providers/provider.ts";
 import type { Agent, AgentConfig } from "./agent.ts";
 import { builtInAgent } from "./built-in/loop.ts";
-import { PROGRAM } from "./external/adapters/adapter.ts";
 import { ADAPTERS, type AdapterName } from "./external/adapters/index.ts";
 import { externalAgent } from "./external/agent.ts";
-import { installRelease } from "./external/install.ts";
+import { installAgent } from "./external/install.ts";
 import { openMachine, systemSandbox } from "./sandbox/system/system.ts";
 
 export interface AgentOptions {
@@ -19,7 +18,7 @@ export interface AgentOptions {
 }
 
 /** An agent that runs real programs, in the system sandbox. */
-export async function openOnMachine({
+export async function openSystemAgent({
   config,
   gateway,
   stateFolder,
@@ -30,7 +29,7 @@ export async function openOnMachine({
     return builtInAgent({ config, gateway, sandbox: systemSandbox(machine, config.limits.commandSeconds) });
   const adapter = ADAPTERS[config.agent];
   try {
-    if (adapter.release) machine.show(await installRelease(adapter.release, hostEnv, config.agentVersion), PROGRAM);
+    if (adapter.release) await installAgent(machine, adapter.release, hostEnv, config.agentVersion);
     return externalAgent({ adapter, config, gateway, machine });
   } catch (error) {
     await machine.close();
