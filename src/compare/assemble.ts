@@ -1,3 +1,4 @@
+import { setupLineFor } from "../agents/programs.ts";
 import type { Diagnosis } from "../diagnosis/diagnose.ts";
 import { episodesOf, type TaskFinding } from "../episodes/episode.ts";
 import { mcnemar } from "../gate/mcnemar.ts";
@@ -48,6 +49,7 @@ export function assembleReport(results: Results): Report {
   const [gains, regressions] = [countOf(counted, "gain"), countOf(counted, "regression")];
   const rewritten = new Set(comparison.proposals.flatMap(({ task, replaces }) => (replaces ? task : [])));
   const problems = [results.problem, measurement?.interruption, ...tasks.map(({ reason }) => reason)];
+  const modules = (measurement?.findings ?? []).flatMap(episodesOf).flatMap(({ trace }) => trace.missingModules ?? []);
   const harnessFile = comparison.head.harness?.path;
   const unfinished =
     diagnosis?.interruption && `Diagnosis did not finish, which does not affect the verdict. ${diagnosis.interruption}`;
@@ -111,6 +113,11 @@ export function assembleReport(results: Results): Report {
     missingPrograms: unique(findings.flatMap(episodesOf).flatMap(({ trace }) => trace.missingPrograms)).sort(),
     notes: [
       ...crowdingNotes(comparison, findings),
+      ...(modules.length > 0
+        ? [
+            `Scripts need modules that the sandbox lacks. To install them, add this to the config: ${setupLineFor(modules)}`,
+          ]
+        : []),
       ...comparison.notes,
       ...(trials?.notes ?? []),
       ...(unfinished ? [unfinished] : []),

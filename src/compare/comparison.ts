@@ -1,3 +1,4 @@
+import { needsPrograms } from "../agents/programs.ts";
 import type { Config } from "../config/schema.ts";
 import type { EpisodeRunner } from "../episodes/runner.ts";
 import { filesOf, firstFreshTrial, type Variant } from "../episodes/variant.ts";
@@ -71,7 +72,7 @@ type Essentials = Pick<Comparison, "base" | "head" | "tasks" | "config" | "headi
 /** What is not given follows from the two variants, or is empty. */
 export function comparisonOf(given: Essentials & Partial<Comparison>): Comparison {
   const { base, head, tasks, config } = given;
-  return {
+  const comparison: Comparison = {
     rules: config.gate,
     firstFreshTrial: firstFreshTrial(base, head),
     explain: { fixes: true, earnings: false },
@@ -91,6 +92,10 @@ export function comparisonOf(given: Essentials & Partial<Comparison>): Compariso
     files: given.files ?? changedFiles(base.library, head.library),
     changes: given.changes ?? compareLibraries(base.library, head.library),
   };
+  if (!needsEpisodes(comparison)) return comparison;
+  const needs =
+    config.needsPrograms ?? needsPrograms([base.library, head.library], [...tasks, ...comparison.unsampled]);
+  return { ...comparison, config: { ...config, needsPrograms: needs } };
 }
 
 /** With no change, a broken component or no tasks, the verdict needs no model. */

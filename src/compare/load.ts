@@ -1,3 +1,4 @@
+import { needsPrograms } from "../agents/programs.ts";
 import { agentConflict } from "../agents/settings.ts";
 import { CONFIG_FILE, type Config } from "../config/schema.ts";
 import { type Variant, variantOf } from "../episodes/variant.ts";
@@ -89,7 +90,7 @@ export async function loadRevision(source: RevisionSource): Promise<LoadedRevisi
   refuseEmpty([library], skills?.join(", ") ?? configFile);
   return {
     revision: revision.commit ?? "working tree",
-    project: { ...project, config },
+    project: { ...project, config: { ...config, needsPrograms: needsPrograms([library], project.suite.tasks) } },
     variant: variantOf(config, library, harnesses.head),
     tasks: widenSample(project.suite.tasks, project.sample, new Set()),
     notes: [...project.notes, ...notes, ...harnesses.notes, ...library.invalid.map(leftOutNote)],

@@ -115,4 +115,7 @@ export const configSchema = z
     }
   });
 
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configSchema> & {
+  /** Found from the library and the tasks once they are read. It chooses the sandbox where `sandbox` does not. */
+  needsPrograms?: boolean;
+};

@@ -4,9 +4,9 @@ import { setUp } from "../agents/sandbox/script.ts";
 import { Unmeasured } from "../errors.ts";
 import { isLfsPointer } from "../files.ts";
 import type { Model } from "../models/model.ts";
+import { onlyAboutLoading } from "../tasks/formats/format.ts";
 import type { Grade, Grading } from "../tasks/graders/grader.ts";
 import { gradeChecks } from "../tasks/graders/index.ts";
-import { loads } from "../tasks/graders/loads.ts";
 import type { Check, Task } from "../tasks/task.ts";
 import type { GradedEpisode } from "./episode.ts";
 
@@ -29,15 +29,9 @@ export async function playTask(
 ): Promise<GradedEpisode> {
   const { sandbox } = agent;
   const task = await readied(sandbox, assignment.task);
-  const { trace, files } = await agent.run({ ...assignment, task: { untilLoad: settlingLoads(task), ...task } });
+  const { trace, files } = await agent.run({ ...assignment, task: { ...onlyAboutLoading(task.checks), ...task } });
   const grading = { task, library: assignment.library, trace, files, judge, sandbox };
   return gradedEpisode(trace, await gradeAttempt(task.checks, grading));
-}
-
-/** For a task that asks only what is loaded: the loads after which it has nothing more to learn. */
-function settlingLoads({ checks }: Task): Task["untilLoad"] {
-  if (checks.length === 0 || checks.some(({ kind }) => kind !== loads.kind)) return undefined;
-  return checks.map(({ spec }) => (spec as { loads: string[] }).loads);
 }
 
 /** An episode that did not end in an answer fails, but for a load that it had made. */

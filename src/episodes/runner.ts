@@ -66,7 +66,12 @@ export class EpisodeRunner {
     prepareStateFolder(options.stateFolder);
     const tape = new Tape(options.tape ?? { folder: join(options.stateFolder, "tape") });
     const gateway = new Gateway(config, options.env ?? process.env, tape);
-    const agent = await openAgent({ config, gateway, stateFolder: options.stateFolder });
+    const agent = await openAgent({
+      config,
+      gateway,
+      stateFolder: options.stateFolder,
+      needsPrograms: config.needsPrograms,
+    });
     const runner = new EpisodeRunner(config, options, { tape, gateway, agent });
     try {
       return await work(runner);
@@ -138,7 +143,12 @@ export class EpisodeRunner {
     const { stateFolder } = this.#options;
     const opened =
       this.#agents.get(key) ??
-      openAgent({ config: { ...this.#config, agent, model }, gateway: this.#gateway, stateFolder });
+      openAgent({
+        config: { ...this.#config, agent, model },
+        gateway: this.#gateway,
+        stateFolder,
+        needsPrograms: this.#config.needsPrograms,
+      });
     this.#agents.set(key, opened);
     return opened;
   }

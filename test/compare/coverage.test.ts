@@ -1,7 +1,8 @@
-// Changes that no episode can show, and that must not look green.
 import { expect, test } from "vitest";
-import { use } from "../support/model-server.ts";
-import { config, HARMLESS, LINES, openShop, PRICES, prices, shopkeeper, TASKS } from "../support/shop.ts";
+import { checkChange, REWORDED, RIGHT, skill, skillText, TEA, taskFile, tasksOf, WRONG } from "../support/cafe.ts";
+import { config, HARMLESS, LINES, openShop, PRICES, prices, TASKS } from "../support/shop.ts";
+
+// Changes that no episode can show, and that must not look green.
 
 const PLUGIN = ".claude-plugin/plugin.json";
 const MARKET = ".claude-plugin/marketplace.json";
@@ -57,23 +58,62 @@ test("a new commit of a submodule among the skills is not tested", async () => {
   expect((await check()).stdout).toContain("skills/theirs was not tested: it is a submodule.");
 });
 
-test("front matter that only real agents obey is not tested by the built-in one", async () => {
-  const changes = { [PRICES]: prices({ description: "Looks up a price.\ndisable-model-invocation: true" }) };
-  const { stdout } = await (await openShop({ changes })).check();
-  expect(stdout).toContain("prices was not tested: the built-in agent does not read disable-model-invocation.");
+const gapsOf = ({ report }) => Object.fromEntries(report.coverage.map(({ file, key, gap }) => [key ?? file, gap]));
+const TEA_FILE = "skills/tea/SKILL.md";
+const NOTES = "skills/tea/references/notes.md";
+const SCRIPT = "skills/tea/brew.sh";
+
+test("a tested edit does not vouch for the files and keys beside it", async () => {
+  const head = { ...skill("tea", ["Smile.", RIGHT], "Serves tea.\nallowed-tools: Read\nversion: 2"), [NOTES]: "New." };
+  const result = await checkChange({ ...TEA, [NOTES]: "Old." }, head);
+  expect(gapsOf(result)).toEqual({
+    [TEA_FILE]: undefined,
+    "allowed-tools": "the built-in agent does not read it",
+    [NOTES]: "no task read or ran it",
+  });
+  expect([result.mark, result.shown.includes("notes.md")]).toEqual(["amber", true]);
 });
 
 test.each([
-  ["sum.py", "python3 $F", "sum.py cannot run, since the sandbox lacks python3"],
-  ["sum.py", "cat $F; python3 $F 2>&1 | tail", "sum.py cannot run, since the sandbox lacks python3"],
-  ["sum.sh", "$F", "each call of sum.sh fails alike on both sides"],
-  ["sum.sh", "bash $F", undefined],
-])("an agent that passes without %s tests it only if `%s` works", async (name, command, gap) => {
-  const path = `skills/prices/${name}`;
-  const script = (view) =>
-    view.calls.length === 1 ? use("bash", { command: command.replaceAll("$F", `/library/${path}`) }) : shopkeeper(view);
-  const { check } = await openShop({ base: { [path]: "# Old\n" }, changes: { [path]: "# New\n" }, script });
-  expect((await check()).report.coverage.map((skill) => skill.gap)).toEqual([gap]);
+  ["a file that is read", `Open: /library/${NOTES}`, NOTES, "New.", undefined],
+  [
+    "a pointer to Git LFS",
+    `Open: /library/${NOTES}`,
+    NOTES,
+    "version https://git-lfs.github.com/spec/v1\noid sha256:0\n",
+    /LFS/,
+  ],
+  ["a binary file", `Open: /library/${NOTES}`, NOTES, "\0\0", /binary/],
+  ["a script that runs", `Run: bash /library/${SCRIPT}`, SCRIPT, "echo new\n", undefined],
+  ["a script that fails on head, unnoticed", `Run: bash /library/${SCRIPT}`, SCRIPT, "exit 4\n", /error/],
+])("%s tests the change only if it truly reaches the agent", async (_, order, path, text, gap) => {
+  const result = await checkChange({ ...TEA, ...skill("tea", [order, RIGHT]), [path]: "echo old\n" }, { [path]: text });
+  expect([result.mark, gapsOf(result)]).toEqual([
+    gap ? "amber" : "green",
+    { [path]: gap && expect.stringMatching(gap) },
+  ]);
+});
+
+test("a check on loading tests a description, and no body", async () => {
+  const base = { ...TEA, ...taskFile("tea", tasksOf("tea", { expect: { loads: "tea" } })) };
+  const result = await checkChange(base, skill("tea", [WRONG], "Serves tea. Hot."));
+  expect(gapsOf(result)).toEqual({ description: undefined, [TEA_FILE]: expect.any(String) });
+});
+
+test("a hook file is not tested by an agent that runs no hooks", async () => {
+  const base = { ...TEA, ".claude-plugin/plugin.json": { name: "cafe" }, "hooks/hooks.json": { hooks: {} } };
+  const result = await checkChange(base, { ...REWORDED, "hooks/hooks.json": { hooks: { Stop: [] } } });
+  expect(gapsOf(result)).toEqual({
+    [TEA_FILE]: undefined,
+    "hooks/hooks.json": expect.stringContaining("uses no hook"),
+  });
+});
+
+test("a project's instructions are tested by every task, and a published library's reach no agent", async () => {
+  const change = { "CLAUDE.md": `Be kind.\n${WRONG}\n` };
+  const project = { ".claude/skills/tea/SKILL.md": skillText("tea"), ...taskFile("tea"), "CLAUDE.md": "Be kind.\n" };
+  expect((await checkChange(project, change)).shown).toContain("CLAUDE.md:2");
+  expect((await checkChange(TEA, change)).report).toMatchObject({ changes: [], cost: { paidCalls: 0 } });
 });
 
 test("a task whose input is in Git LFS is unmeasured, and says so", async () => {

@@ -19,7 +19,7 @@ import {
 
 const HARMFUL = { [PRICES]: prices({ first: [LINES.grounding] }) };
 const idsOf = (tasks) => tasks.map(({ id }) => id);
-const proposed = (proposals) => proposals.map(({ kind, task }) => `${kind} ${task.id}`);
+const proposed = (proposals) => proposals.map(({ replaces, task }) => `${replaces ? "edited" : "added"} ${task.id}`);
 
 function shopWith(changes, onBase = {}) {
   const repo = repository(shopFiles(onBase));
@@ -44,7 +44,7 @@ describe("a pull request cannot grade itself", () => {
     const { tasks, proposals } = await prepare(
       shopWith({ ...HARMFUL, "evals/tasks.yml": edited, "evals/jam.txt": "99\n" }),
     );
-    expect(idsOf(tasks)).toEqual(["tea", "jam", "crate", "shelf", "quote"]);
+    expect(idsOf(tasks.slice(0, -proposals.length))).toEqual(["tea", "jam", "crate", "shelf", "quote"]);
     expect(tasks[0].checks[0].spec).toMatchObject({ number: 4 });
     expect(textOf(tasks[1].files.get("jam.txt"))).toBe("7\n");
     expect(proposed(proposals)).toEqual(["edited tea", "edited jam", "added prices-0"]);
@@ -173,7 +173,7 @@ describe("no answer reaches the agent", () => {
 describe("with no tasks", () => {
   const bare = () => repository({ "regression-tax.yml": MODEL, ...skillsIn("skills/a") });
 
-  test("the free verdicts stand, and any other change says how to get tasks", async () => {
+  test("the free verdicts stand", async () => {
     const repo = bare();
     repo.write({ "README.md": "Hello." });
     expect((await repo.cli(["check", "--base", "main"])).status).toBe(0);
@@ -182,19 +182,20 @@ describe("with no tasks", () => {
       status: 1,
       report: { grounds: ["invalid"], lint: [] },
     });
-    repo.write({ "lib/a/SKILL.md": skill("a", "More.") });
-    const plan = await repo.cli(["check", "--base", "main", "--plan"]);
-    expect(plan).toMatchObject({ status: 2, stderr: expect.stringContaining("init --draft") });
   });
 
-  test("the first tasks come from head, and the rules still from base", async () => {
+  test("the first tasks are the author's own, and the rules still come from base", async () => {
     const repo = bare();
-    repo.write({ "evals/tasks.yml": tasksFor(["a"]), "regression-tax.yml": `${MODEL}gate: { threshold: -9 }` });
+    repo.write({
+      "skills/a/SKILL.md": skill("a", "More."),
+      "evals/tasks.yml": tasksFor(["a"]),
+      "regression-tax.yml": `${MODEL}gate: { threshold: -9 }`,
+    });
     expect(await prepare(repo)).toMatchObject({
       config: { gate: { threshold: 0 } },
       tasks: [{ id: "a-0" }],
-      proposals: [],
-      notes: [expect.stringContaining("Base has no tasks"), expect.stringContaining("Head edits")],
+      proposals: [{ task: { id: "a-0" } }],
+      notes: [expect.stringContaining("This change edits")],
     });
   });
 });
