@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { defineConfig } from "vitest/config";
 
 /** A test's name or folder says which suite it is in. All others are quick. */
@@ -10,7 +11,19 @@ const SLOWER = {
   package: "test/package/**/*.test.ts",
 };
 
+/** As in the bundle, importing a .wasm file gives its path. */
+const wasmPaths = {
+  name: "wasm-paths",
+  enforce: "pre" as const,
+  resolveId: (id: string) => (id.endsWith(".wasm") ? `\0${id}:path` : null),
+  load(id: string) {
+    const name = /^.(.*\.wasm):path$/.exec(id)?.[1];
+    return name ? `export default ${JSON.stringify(createRequire(import.meta.url).resolve(name))}` : null;
+  },
+};
+
 const project = (name: string, include: string, exclude: string[] = []) => ({
+  plugins: [wasmPaths],
   test: {
     name,
     include: [include],

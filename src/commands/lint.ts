@@ -7,7 +7,8 @@ import { repositoryRoot } from "../git/command.ts";
 import { openFolder, openWorkingTree, type Revision } from "../git/revision.ts";
 import { copyFinder } from "../library/copies.ts";
 import { readLibrary } from "../library/read.ts";
-import { lintLibrary, type Subject } from "../lint/lint.ts";
+import { lintAll } from "../lint/lint.ts";
+import type { LintSubject } from "../lint/rule.ts";
 import { isWithin } from "../paths.ts";
 import { inert } from "../report/plain.ts";
 import { noTasksError, readSuite, type Suite } from "../tasks/read.ts";
@@ -16,27 +17,28 @@ import { type CommonOptions, EXIT, fromRoot } from "./session.ts";
 
 export async function lint(dir: string | undefined, { config }: CommonOptions): Promise<number> {
   const reading = await readForLint({ dir, config });
-  const { skills, invalid } = reading.library;
+  const { components, invalid } = reading.library;
   const shown = (file: string): string => relative(process.cwd(), join(reading.root, file));
-  const findings = lintLibrary(reading);
-  if (skills.length + invalid.length + findings.length === 0) {
+  const findings = await lintAll(reading);
+  if (components.length + findings.length === 0) {
     const samples = reading.omissions.map(({ path }) => shown(path));
     const passed = samples.length > 0 ? `, but for templates and fixtures (${listed(samples, 3)})` : "";
     throw new InputError(
       `No SKILL.md was found in ${dir ?? reading.root}${passed}. Name the folder that holds the skills.`,
     );
   }
-  const warnings = findings.length - invalid.length;
+  const errors = findings.filter(({ level }) => level === "error").length;
+  const skills = [...components, ...invalid].filter(({ kind }) => kind === "skill").length;
   const lines = [
     ...findings.map(
-      ({ file, line, rule, message }) =>
-        `${shown(file)}:${line}: ${rule === "invalid" ? "error" : "warning"}: ${message} [${rule}]`,
+      ({ file, line, rule, level, message }) =>
+        `${shown(file)}:${line}: ${level === "error" ? "error" : "warning"}: ${message} [${rule}]`,
     ),
     ...reading.notes,
-    `${counted(skills.length + invalid.length, "skill")}: ${counted(invalid.length, "error")}, ${counted(warnings, "warning")}.`,
+    `${counted(skills, "skill")}: ${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`,
   ];
   console.log(inert(lines.join("\n")));
-  return invalid.length > 0 ? EXIT.block : EXIT.pass;
+  return errors > 0 ? EXIT.block : EXIT.pass;
 }
 
 export interface LintSource {
@@ -45,7 +47,7 @@ export interface LintSource {
   config?: string;
 }
 
-export interface LintReading extends Subject {
+export interface LintReading extends LintSubject {
   /** What the findings' paths start from. */
   root: string;
   /** Why there are no tasks. */
@@ -67,7 +69,14 @@ export async function readForLint({ dir, config: given }: LintSource): Promise<L
     withheld: new Set(suite?.answerFiles),
     originalOf: copyFinder(await revision.read(suite?.answerFiles ?? [])),
   });
-  return { ...reading, root, isPartial, tasks: suite?.tasks ?? [], notes: problem ? [problem] : [] };
+  return {
+    ...reading,
+    root,
+    isPartial,
+    model: config?.model,
+    tasks: suite?.tasks ?? [],
+    notes: problem ? [problem] : [],
+  };
 }
 
 async function openAround(folder: string, wasNamed: boolean): Promise<{ root: string; revision: Revision }> {

@@ -99,7 +99,7 @@ export function wordPairs(text: string): Set<string> {
 }
 
 /** By Dice's coefficient over neighbouring words, the most alike first. */
-function alikePairs<T>(
+export function alikePairs<T>(
   gone: readonly Skill[],
   fresh: readonly T[],
   textAt: (candidate: T) => string,

@@ -53,7 +53,7 @@ export interface Kind<Name extends string = string> {
   inPlugin?: PluginField[];
   /** An agent is shown its description, and takes its body only on demand. Any other kind is at work in every task. */
   onDemand?: boolean;
-  parse(file: StoredFile, place: { path: string; plugins: readonly Plugin[] }): ComponentText | Unreadable;
+  parse(file: StoredFile, place: Pick<Place, "path" | "inProject">): ComponentText | Unreadable;
 }
 
 /** A key of a plugin's manifest that can name files and folders. */

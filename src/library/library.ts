@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { digest } from "../digest.ts";
-import { type Files, fileDigest, type StoredFile } from "../files.ts";
+import { type Files, fileDigest, type StoredFile, textOf } from "../files.ts";
 import { groupBy, sortBy, unique } from "../lists.ts";
 import { enclosingFolder, foldersAbove, indexPaths, isWithin } from "../paths.ts";
 import type { Component, InvalidComponent, Place } from "./component.ts";
@@ -75,7 +75,12 @@ export function withOnly(library: Library, components: readonly Component[]): Li
 export function assembleLibrary(unordered: Files, installation: Installation = {}): Library {
   const files = new Map(sortBy(unordered, ([path]) => path));
   const paths = new Set(files.keys());
-  const skillFolders = skillFoldersOf(paths);
+  const candidates = skillFoldersOf(paths);
+  // Inside a skill, a SKILL.md with no front matter is one of that skill's pages.
+  const isPage = (folder: string): boolean =>
+    enclosingFolder(folder, candidates) !== undefined &&
+    !/^\s*---/.test(textOf(files.get(skillFileIn(folder)) as StoredFile));
+  const skillFolders = new Set([...candidates].filter((folder) => !isPage(folder)));
   const manifests = manifestsAmong(paths, skillFolders);
   const plugins = pluginsOf(manifests, files, skillFolders);
   const places = placesOf({ paths, skillFolders, manifests, plugins, installation });

@@ -33,6 +33,10 @@ export interface LibraryReading {
   library: Library;
   omissions: Omission[];
   tree: Tree;
+  /** Their files are in other repositories. */
+  submodules: string[];
+  /** Whether the file holds tasks or answers. */
+  isWithheld(path: string): boolean;
   /** What was passed over, and why. */
   notes: string[];
 }
@@ -78,6 +82,8 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
     library: assembleLibrary(files, installation),
     omissions: all,
     tree,
+    submodules: [...(revision.submodules?.keys() ?? [])],
+    isWithheld: holdsAnswers,
     notes: all.filter(({ kind }) => kind !== "sample").map(leftOutNote),
   };
 }

@@ -1,18 +1,24 @@
-import type { SkillChange } from "../library/changes.ts";
+import type { ComponentChange } from "../library/changes.ts";
 import { sortBy } from "../lists.ts";
-import type { Finding, Material, Rule } from "./rule.ts";
+import type { Finding, LintSubject, Rule } from "./rule.ts";
 import { competition, duplicateNames, listingBudget } from "./rules/listing.ts";
-import { invalidSkills, omittedFiles } from "./rules/loading.ts";
+import { invalidComponents, omittedFiles, unreachedSkills } from "./rules/loading.ts";
+import { deadEntries, refusedManifests } from "./rules/manifests.ts";
 import { deadReferences } from "./rules/references.ts";
-import { fragileFrontMatter, specification } from "./rules/specification.ts";
+import { brokenScripts } from "./rules/scripts.ts";
+import { commandsOnLoading, fragileFrontMatter, specification } from "./rules/specification.ts";
 import { unanchoredSteps } from "./rules/steps.ts";
 import { unknownSkills, untestedSkills } from "./rules/tasks.ts";
 
 const RULES: Rule[] = [
-  invalidSkills,
+  invalidComponents,
   omittedFiles,
+  unreachedSkills,
+  deadEntries,
+  refusedManifests,
   specification,
   fragileFrontMatter,
+  commandsOnLoading,
   deadReferences,
   duplicateNames,
   listingBudget,
@@ -22,33 +28,27 @@ const RULES: Rule[] = [
   unanchoredSteps,
 ];
 
-export type Subject = Omit<Material, "skills">;
-
-export function lintLibrary(subject: Subject, skills = subject.library.skills): Finding[] {
-  const findings = RULES.flatMap((rule) => rule({ ...subject, skills }));
-  return sortBy(
+export const inOrder = (findings: readonly Finding[]): Finding[] =>
+  sortBy(
     sortBy(findings, ({ line }) => line),
     ({ file }) => file,
   );
-}
 
-/** Head's findings that base has not. One that came along with a renamed skill is not new. */
-export function newFindings(base: Subject, head: Subject, changes: readonly SkillChange[]): Finding[] {
-  const changed = new Set(changes.flatMap((change) => [change.base?.path, change.head?.path]));
-  // Revisions share the files that they have in common, so this also finds a skill that was only saved again.
-  const isTouched = (path: string): boolean =>
-    changed.has(path) || base.library.files.get(path) !== head.library.files.get(path);
-  const paths = [base, head].flatMap(({ library }) => [...library.skills, ...library.invalid].map(({ path }) => path));
-  if (!paths.some(isTouched)) return [];
+/** All rules but the one on scripts, which has parsers to load. */
+export const lintLibrary = (subject: LintSubject, components = subject.library.components): Finding[] =>
+  inOrder(RULES.flatMap((rule) => rule(subject, components)));
 
-  const findingsOf = (side: Subject): Finding[] =>
-    lintLibrary(
-      side,
-      side.library.skills.filter(({ path }) => isTouched(path)),
-    );
-  const moves = new Map(changes.map((change) => [change.base?.path, change.head?.path]));
-  const keyOf = ({ rule, file, subject = "" }: Finding, onHead: (path: string) => string = String): string =>
-    JSON.stringify([rule, rule === "listing-budget" ? subject : [onHead(file), onHead(subject)].sort()]);
-  const known = new Set(findingsOf(base).map((finding) => keyOf(finding, (path) => moves.get(path) ?? path)));
-  return findingsOf(head).filter((finding) => !known.has(keyOf(finding)));
+export const lintAll = async (subject: LintSubject): Promise<Finding[]> =>
+  inOrder([...lintLibrary(subject), ...(await brokenScripts(subject.library.files))]);
+
+export function newFindings(
+  base: LintSubject,
+  head: LintSubject,
+  changes: readonly ComponentChange[],
+): Omit<Finding, "level">[] {
+  if (changes.length === 0) return [];
+  const known = new Set(lintLibrary(base).map(({ rule, subject }) => rule + subject));
+  return lintLibrary(head)
+    .filter(({ rule, subject }) => !known.has(rule + subject))
+    .map(({ level: _, ...rest }) => rest);
 }

@@ -1,8 +1,6 @@
 import MarkdownIt from "markdown-it";
-import { textOf } from "../files.ts";
-import type { Library } from "../library/library.ts";
-import type { Skill } from "../library/skill.ts";
-import { sourceOf } from "./rule.ts";
+import { type StoredFile, textOf } from "../files.ts";
+import { findFrontMatter } from "../library/front-matter.ts";
 
 export interface Mention {
   kind: "link" | "code";
@@ -21,15 +19,16 @@ export interface Outline {
 const blocks = new MarkdownIt().disable(["inline", "text_join"]);
 const inlines = new MarkdownIt();
 const MAY_NAME_A_FILE = /\][([]|\/[^\s`/]*`/;
-const outlines = new WeakMap<Skill, Outline>();
+const outlines = new WeakMap<StoredFile, Outline>();
 
-export function outlineOf(library: Library, skill: Skill): Outline {
-  const outline = outlines.get(skill) ?? readOutline(textOf(sourceOf(library, skill)), skill.headerLines);
-  outlines.set(skill, outline);
+export function outlineOf(file: StoredFile): Outline {
+  const outline = outlines.get(file) ?? readOutline(textOf(file));
+  outlines.set(file, outline);
   return outline;
 }
 
-function readOutline(text: string, headerLines: number): Outline {
+function readOutline(text: string): Outline {
+  const headerLines = findFrontMatter(text)?.header.trimEnd().split("\n").length ?? 0;
   const outline: Outline = { mentions: [], steps: [] };
   const definitions = {};
   const tokens = blocks.parse(text.split("\n").slice(headerLines).join("\n"), definitions);

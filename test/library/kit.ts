@@ -53,3 +53,25 @@ export const tasksFor = (skills, each = 1) =>
     .flatMap((name) => Array.from({ length: each }, (_, index) => ({ name, id: `${name}-${index}` })))
     .map(({ name, id }) => `- { id: ${id}, skill: ${name}, prompt: Do ${id}., expect: { number: 1 } }\n`)
     .join("");
+
+const stored = new Map();
+
+/** The reading of a revision that is held in memory. A value is text, `{ text, executable }`, or null for no file. */
+export function readingOf(texts, source = {}) {
+  const files = new Map(
+    Object.keys(texts)
+      .filter((path) => texts[path] !== null)
+      .sort()
+      .map((path) => {
+        const object = JSON.stringify(texts[path]);
+        const { text = texts[path], executable = false } = texts[path];
+        // Revisions share the files that they have in common.
+        if (!stored.has(object)) stored.set(object, { ...textFile(text, executable), object });
+        return [path, stored.get(object)];
+      }),
+  );
+  const entries = new Map([...files].map(([path, { object }]) => [path, { kind: "file", object }]));
+  const read = async (paths) =>
+    new Map([...paths].filter((path) => files.has(path)).map((path) => [path, files.get(path)]));
+  return readLibrary({ entries, read }, { withheld: new Set(), ...source });
+}

@@ -61,7 +61,9 @@ test.each([
   ["two skills of one name", { ...skillsIn("lib/a"), [A]: skill("a", "Other.") }, [`${A}:2 duplicate-name`]],
   [
     "a listing over the budget",
-    Object.fromEntries([..."abcdefghi"].map((name) => [`skills/${name}/SKILL.md`, skillFile(name, name.repeat(1000))])),
+    Object.fromEntries(
+      [..."abcdefghijklmnopqrstuvwx"].map((name) => [`skills/${name}/SKILL.md`, skillFile(name, name.repeat(1000))]),
+    ),
     [`${A}:3 listing-budget`],
   ],
   [
@@ -118,7 +120,7 @@ test("outside git, only an invalid skill fails, and users' text stays text", asy
   repo.write({ "skills/b/SKILL.md": "Broken." });
   expect(await repo.cli(["lint", "skills"])).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining("skills/b/SKILL.md:1: error: No agent can load"),
+    stdout: expect.stringContaining("skills/b/SKILL.md:1: error: Agents cannot read"),
   });
   expect(await repo.cli(["lint", "nowhere"])).toMatchObject({
     status: 2,

@@ -8,15 +8,18 @@ const MARKDOWN = /(?<!(^|\/)readme)\.md$/i;
 
 const stemOf = (path: string): string => posix.basename(path).replace(/(\.prompt|\.agent)?\.md$/i, "");
 
+/** A command in a subfolder is started as `folder:name`. */
+const commandName = (path: string): string =>
+  [...(/(?:^|\/)commands?\/(.*)\//.exec(path)?.[1]?.split("/") ?? []), stemOf(path)].join(":");
+
 /** Skills are found wherever they lie, so this kind names no folders. */
 export const skill: Kind<"skill"> = {
   name: "skill",
   onDemand: true,
-  parse(file, { path, plugins }) {
+  parse(file, { path, inProject }) {
     const text = parseSkillFile(path, file);
-    const manifests = plugins.flatMap((plugin) => [...plugin.manifests, ...plugin.marketplaces]);
-    if (!("reason" in text) || ![path, ...manifests].some(isClaudeCodes)) return text;
-    // Claude Code alone lists a skill that has no description.
+    if (!("reason" in text) || !inProject || !isClaudeCodes(path)) return text;
+    // Claude Code alone lists a skill that has no description, and only a project's.
     const lenient = parsePrompt(file, skillNameAt(path));
     return "reason" in lenient || lenient.body === "" ? text : withFirstLine(lenient);
   },
@@ -32,7 +35,7 @@ export const command: Kind<"command"> = {
     if ("reason" in text) return text;
     // A command is started by its file's name, whatever its front matter says.
     const fields = text.named ? { ...text.fields, name: text.name } : text.fields;
-    return withFirstLine({ ...text, name: stemOf(path), named: false, fields });
+    return withFirstLine({ ...text, name: commandName(path), named: false, fields });
   },
 };
 

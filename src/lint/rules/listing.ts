@@ -1,3 +1,5 @@
+import { type Component, qualifiedNames } from "../../library/component.ts";
+import { ofKind } from "../../library/library.ts";
 import { installedFor, shareListing } from "../../library/plugins.ts";
 import type { Skill } from "../../library/skill.ts";
 import { groupBy, sortBy, sum, unique } from "../../lists.ts";
@@ -5,15 +7,23 @@ import { wordsOf } from "../../search.ts";
 import { counted, figure, percent } from "../../words.ts";
 import { placeOf, type Rule } from "../rule.ts";
 
-/** Claude Code gives its listing 1% of the context, which is about this for 200,000 tokens. */
-const LISTING_CHARACTERS = 8000;
+/**
+ * The characters that Claude Code's listing has left beside its own skills. It gets 1% of the model's context, which is
+ * 200,000 tokens up to the models of version 4, and a million since.
+ */
+const ROOM = { older: 1700, current: 23_500 };
+const OLDER_MODEL = /claude-(\w+-)?[34]\b/;
+const MOST_ENTRY_CHARACTERS = 1536;
 
 const LEAST_OVERLAP = 0.7;
 
-const isListed = ({ fields }: Skill): boolean => fields["disable-model-invocation"] !== true;
+const isListed = ({ fields }: Component): boolean => String(fields["disable-model-invocation"]) !== "true";
 
-const entryLength = ({ name, description, fields }: Skill): number =>
-  `- ${name}: ${description}${fields.when_to_use ?? ""}`.length;
+function entryLength(component: Component): number {
+  const { name, description, fields } = component;
+  const words = fields.when_to_use ? `${description} - ${fields.when_to_use}` : description;
+  return `- ${qualifiedNames(component)[0] ?? name}: \n`.length + Math.min(words.length, MOST_ENTRY_CHARACTERS);
+}
 
 /** An exact copy for another agent's folder is no clash. */
 export const duplicateNames: Rule = ({ library }) =>
@@ -22,20 +32,32 @@ export const duplicateNames: Rule = ({ library }) =>
       const other = same.slice(0, index).find((earlier) => shareListing(earlier, skill));
       if (!other || other.digest === skill.digest) return [];
       const message = `${other.path} is also named "${skill.name}" and differs, and an agent lists only one. Rename or remove one.`;
-      return { ...placeOf(library, skill, "name"), rule: "duplicate-name", subject: other.path, message };
+      return {
+        ...placeOf(library, skill, "name"),
+        rule: "duplicate-name",
+        level: "fault",
+        subject: other.path,
+        message,
+      };
     }),
   );
 
-export const listingBudget: Rule = ({ library }) =>
-  unique(library.skills.map(({ name }) => installedFor(library, name))).flatMap((listing) => {
-    const skills = sortBy(listing.skills.filter(isListed), (skill) => -entryLength(skill));
-    const [longest] = skills;
-    const length = sum(skills.map(entryLength));
-    if (!longest || length <= LISTING_CHARACTERS) return [];
-    const message = `The listing of ${counted(skills.length, "skill")} has ${figure(length)} characters. Past about ${figure(LISTING_CHARACTERS)}, an agent may drop or cut descriptions. Shorten them, starting with this one, or split the library into plugins.`;
+export const listingBudget: Rule = ({ library, model = "" }) => {
+  const isOlder = OLDER_MODEL.test(model);
+  const room = isOlder ? ROOM.older : ROOM.current;
+  return unique(library.skills.map(({ name }) => installedFor(library, name))).flatMap((listing) => {
+    // Commands share the listing, and a skill with `paths` joins it only once such a file is touched.
+    const entries = [...listing.skills, ...ofKind(listing, "command")].filter(
+      (one) => isListed(one) && !one.fields.paths,
+    );
+    const [longest] = sortBy(entries, (one) => -entryLength(one));
+    const length = sum(entries.map(entryLength));
+    if (!longest || length <= room) return [];
+    const message = `The names and descriptions of ${counted(entries.length, "skill")} take ${figure(length)} characters. With ${isOlder ? model : "a current model"}, Claude Code has room for about ${figure(room)}, and lists the rest by name alone. Shorten them, starting with this one, or split the library into plugins.`;
     const subject = longest.plugins[0]?.name;
-    return { ...placeOf(library, longest, "description"), rule: "listing-budget", subject, message };
+    return { ...placeOf(library, longest, "description"), rule: "listing-budget", level: "advice", subject, message };
   });
+};
 
 const vocabularyOf = ({ description }: Skill): string[] => unique(wordsOf(description));
 
@@ -61,6 +83,7 @@ export const competition: Rule = ({ library }) => {
       .map(({ rival, overlap }) => ({
         ...placeOf(library, skill, "description"),
         rule: "competing-descriptions",
+        level: "advice",
         subject: rival.path,
         message: `The descriptions of ${skill.name} and ${rival.name} overlap by ${percent(overlap)}, so an agent may load the wrong one. Say in each when to use it.`,
       }));

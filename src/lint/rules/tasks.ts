@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { qualifiedNames } from "../../library/component.ts";
+import { ofKind } from "../../library/library.ts";
 import type { Skill } from "../../library/skill.ts";
 import { groupBy, unique } from "../../lists.ts";
 import { loads } from "../../tasks/graders/loads.ts";
@@ -11,13 +13,16 @@ export function skillsWithoutTasks(skills: readonly Skill[], tasks: readonly Tas
 }
 
 /** Where no task names its skill, only a run can tell which skills are tested. */
-export const untestedSkills: Rule = ({ skills, tasks }) =>
-  skillsWithoutTasks(tasks.some(({ skill }) => skill) ? skills : [], tasks).map(({ name, path }) => ({
-    file: path,
-    line: 1,
-    rule: "no-task",
-    message: `No task is about ${name}. Write one, or run "regression-tax init --draft".`,
-  }));
+export const untestedSkills: Rule = ({ tasks }, components) =>
+  skillsWithoutTasks(tasks.some(({ skill }) => skill) ? ofKind({ components }, "skill") : [], tasks).map(
+    ({ name, path }) => ({
+      file: path,
+      line: 1,
+      rule: "no-task",
+      level: "advice",
+      message: `No task is about ${name}. Write one, or run "regression-tax init --draft".`,
+    }),
+  );
 
 /** Without patterns, which may rightly match nothing. */
 function namesIn(task: Task): string[] {
@@ -30,7 +35,10 @@ function namesIn(task: Task): string[] {
 /** Such a task is not added to the sample when the skill changes, and its check on loading can never flip. */
 export const unknownSkills: Rule = ({ library, omissions, tasks, isPartial }) => {
   const folderOf = ({ path }: { path: string }): string => posix.basename(posix.dirname(path));
-  const known = new Set([...library.skills.map(({ name }) => name), ...library.invalid.map(folderOf)]);
+  const known = new Set([
+    ...library.components.flatMap((one) => [one.name, ...qualifiedNames(one)]),
+    ...library.invalid.map(folderOf),
+  ]);
   const uses = (isPartial ? [] : tasks).flatMap((task) => namesIn(task).map((name) => ({ name, ...task.source })));
   return [...groupBy(uses, ({ name }) => name)].flatMap(([name, [first]]) => {
     if (!first || known.has(name)) return [];
@@ -39,6 +47,6 @@ export const unknownSkills: Rule = ({ library, omissions, tasks, isPartial }) =>
       ? `${sample.path} is taken for a template. Add its folder to "skills:" in the config.`
       : "Correct the name, or remove the task.";
     const message = `Tasks name the skill "${name}", which the library does not have. ${fix}`;
-    return { file: first.file, line: first.line, rule: "unknown-skill", subject: name, message };
+    return { file: first.file, line: first.line, rule: "unknown-skill", level: "advice", subject: name, message };
   });
 };
