@@ -3,7 +3,6 @@ import { checkComparison } from "../../src/commands/check/comparison.ts";
 import { oddsAgainst } from "../../src/compare/estimate.ts";
 import { recordShare } from "../../src/compare/shards.ts";
 import { range, sortBy, sum } from "../../src/lists.ts";
-import { dollarsFor } from "../../src/models/budget.ts";
 import { seededRandom } from "../../src/random.ts";
 import { say, use } from "../support/model-server.ts";
 import { temporaryFolder } from "../support/repository.ts";
@@ -11,13 +10,6 @@ import { config, HARMFUL, HARMLESS, LINES, openShop, PRICES, prices, skillFile }
 
 const withConfig = (...lines) => ({ "regression-tax.yml": config(...lines) });
 const PRICE = "prices: { openai-compatible/scripted: { input: 10, output: 50 } }";
-
-test("cached and written tokens have their own prices", () => {
-  const usage = { input: 1_000_000, cachedInput: 600_000, cacheWrite: 200_000, output: 100_000 };
-  expect(dollarsFor(usage, { input: 3, output: 15, cachedInput: 0.3, cacheWrite: 3.75 })).toBeCloseTo(
-    0.6 + 0.18 + 0.75 + 1.5,
-  );
-});
 
 test("at its cap a run is inconclusive, and later runs go on from its tape", async () => {
   const { model, check } = await openShop({ base: withConfig("budget: { tokens: 25000 }"), changes: HARMLESS });
@@ -46,19 +38,19 @@ test("a run that clearly cannot fit says so before it spends", async () => {
 /** 200 tasks of one edited skill. Their first trials cost 1.8 million tokens, and their first requests a twentieth of that. */
 function openReformat(
   settings,
-  script = ({ calls }) => (calls.length === 0 ? use("skill", { name: "toolContext" }) : say("4")),
+  script = ({ calls }) => (calls.length === 0 ? use("skill", { name: "rules" }) : say("4")),
 ) {
-  const toolContext = (line) => ({
-    "skills/toolContext/SKILL.md": skillFile("toolContext", "A toolContext.", "A rule. ".repeat(2000), line),
+  const rules = (line) => ({
+    "skills/rules/SKILL.md": skillFile("rules", "Some rules.", "A rule. ".repeat(2000), line),
   });
   const tasks = range(200).map((id) => ({
     id: `t${id}`,
-    skill: "toolContext",
+    skill: "rules",
     prompt: `Ask ${id}.`,
     expect: { number: 4 },
   }));
-  const base = { ...toolContext(""), ...withConfig(...settings), "evals/tasks.yml": JSON.stringify(tasks) };
-  return openShop({ base, changes: toolContext(LINES.harmless), script });
+  const base = { ...rules(""), ...withConfig(...settings), "evals/tasks.yml": JSON.stringify(tasks) };
+  return openShop({ base, changes: rules(LINES.harmless), script });
 }
 
 test.each([

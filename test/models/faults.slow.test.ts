@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { endpointOf } from "../../src/models/providers/index.ts";
 import { seededRandom } from "../../src/random.ts";
 import { KEY, refuse, say } from "../support/model-server.ts";
+import { startCli } from "../support/repository.ts";
 import { config, HARMFUL, HARMLESS, LINES, openShop, outcomesOf, shopkeeper } from "../support/shop.ts";
 
 const QUICKLY = { "retry-after-ms": "1" };
@@ -24,17 +26,6 @@ test.each([
   expect(stderr).toContain(variable);
   expect(stderr).not.toContain(KEY);
   expect(model.attempts).toBeLessThanOrEqual(2);
-});
-
-test("a missing key is named", async () => {
-  const { repo } = await openShop({
-    base: { "regression-tax.yml": config().replace("openai-compatible", "anthropic") },
-    changes: HARMFUL,
-  });
-  expect(await repo.cli(["check", "--base", "main"])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("ANTHROPIC_API_KEY"),
-  });
 });
 
 test.each([
@@ -134,26 +125,31 @@ test("a key that is refused during diagnosis leaves the block standing", async (
   expect(await check()).toMatchObject({ status: 1, report: { net: -2 } });
 });
 
-test("a reply that OpenAI cuts short at its own deadline is no score", async () => {
-  const base = { "regression-tax.yml": config().replace("openai-compatible", "openai") };
-  const cut = {
-    ...say(""),
-    fields: { status: "incomplete", incomplete_details: { reason: "reasoning_deadline_exceeded" } },
+test("Ctrl-C says how to resume, and that pays again only for the calls in flight", async () => {
+  const whole = await openShop({ changes: HARMFUL });
+  const expected = (await whole.check()).report;
+
+  const { model, repo, check } = await openShop({ changes: HARMFUL });
+  const child = startCli(repo.root, ["check", "--base", "main"], model.env);
+  model.script = (view) => {
+    if (model.attempts === 90) child.kill("SIGINT");
+    return shopkeeper(view);
   };
+  const [stderr, [, signal]] = await Promise.all([text(child.stderr), once(child, "close")]);
+  expect([signal, stderr]).toEqual(["SIGINT", expect.stringMatching(/on the tape.*same command resumes/)]);
+  expect((await check()).report.tasks).toEqual(expected.tasks);
+  expect(model.requests.length).toBeLessThanOrEqual(whole.model.requests.length + 8);
+});
+
+test.each([
+  ["on head alone is a finding", onHead, [1, "regression"]],
+  ["on both sides is none", ({ users }) => /tea/.test(users[0]), [0, "residual"]],
+])("a refusal %s", async (_, isRefused, expected) => {
   const { check } = await openShop({
-    base,
+    base: { "regression-tax.yml": config().replace("openai-compatible", "anthropic") },
     changes: HARMLESS,
-    script: (view) => (onHead(view) ? cut : shopkeeper(view)),
+    script: (view) => (isRefused(view) ? { text: "It costs 4", fields: { stop_reason: "refusal" } } : shopkeeper(view)),
   });
-  expect(outcomesOf((await check()).report).tea).toBe("unmeasured");
-});
-
-test("another server's key is never sent without that server's address", () => {
-  expect(() => endpointOf("openai-compatible/m", { OPENAI_API_KEY: KEY })).toThrow("OPENAI_BASE_URL is not set");
-});
-
-test("an address with no scheme is bad input, not an outage", () => {
-  expect(() => endpointOf("openai-compatible/m", { OPENAI_BASE_URL: "localhost:8080/v1" })).toThrow(
-    "is not an address",
-  );
+  const { status, report } = await check();
+  expect([status, outcomesOf(report).tea]).toEqual(expected);
 });

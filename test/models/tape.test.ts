@@ -1,27 +1,27 @@
-import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { digest } from "../../src/digest.ts";
+import { range } from "../../src/lists.ts";
 import { NO_USAGE } from "../../src/models/model.ts";
 import { Tape } from "../../src/models/tape.ts";
-import { pruneTape } from "../../src/models/tape-files.ts";
-import { startCli, temporaryFolder } from "../support/repository.ts";
-import { HARMFUL, openShop, shopkeeper } from "../support/shop.ts";
+import { pruneTape, readTapeLines } from "../../src/models/tape-files.ts";
+import { modelServer, say } from "../support/model-server.ts";
+import { temporaryFolder } from "../support/repository.ts";
+import { openGateway, PROTOCOL_NAMES } from "./kit.ts";
 
 const DAY = 24 * 3600 * 1000;
 const reply = (text) => ({ text, model: "m-1", usage: NO_USAGE });
 
 function record(folder, ...texts) {
   const tape = new Tape({ folder });
-  for (const text of texts) tape.record("m", digest(text), reply(text));
+  for (const text of texts) tape.record({ name: "m" }, digest(text), reply(text));
   tape.close();
   return join(folder, readdirSync(folder).sort().at(-1));
 }
 
-const found = (folder, text, archive = false) => new Tape({ folder, archive }).find("m", digest(text));
+const found = (folder, text, archive = false) => new Tape({ folder, archive }).find({ name: "m" }, digest(text));
 
 test("a tape cut off at any byte gives its whole lines and nothing wrong", () => {
   const folder = temporaryFolder();
@@ -85,22 +85,78 @@ test("pruning deletes expired files, then the oldest until the rest fit", () => 
   const folder = temporaryFolder();
   for (const name of ["1", "2", "3", "4"]) writeFileSync(join(folder, `${name}.jsonl`), "x".repeat(100));
   utimesSync(join(folder, "3.jsonl"), 0, 0);
-  pruneTape(folder, DAY, 350);
+  pruneTape(folder, [], DAY, 250);
   expect(readdirSync(folder).sort()).toEqual(["2.jsonl", "4.jsonl"]);
 });
 
-test("Ctrl-C says how to resume, and that pays again only for the calls in flight", async () => {
-  const whole = await openShop({ changes: HARMFUL });
-  const expected = (await whole.check()).report;
+test("pruning keeps the file that a run has used, though it is the oldest", () => {
+  const folder = temporaryFolder();
+  const [used, unused] = [record(folder, "used"), record(temporaryFolder(), "unused")];
+  cpSync(unused, join(folder, "newer.jsonl"));
+  utimesSync(used, new Date(Date.now() - 2 * DAY), new Date(Date.now() - 2 * DAY));
+  utimesSync(join(folder, "newer.jsonl"), new Date(Date.now() - DAY), new Date(Date.now() - DAY));
+  const tape = new Tape({ folder });
+  tape.find({ name: "m" }, digest("used"));
+  tape.close();
+  pruneTape(folder, [], 0, readFileSync(unused).length + 10);
+  expect([found(folder, "used"), found(folder, "unused")]).toEqual([reply("used"), undefined]);
+});
 
-  const { model, repo, check } = await openShop({ changes: HARMFUL });
-  const child = startCli(repo.root, ["check", "--base", "main"], model.env);
-  model.script = (view) => {
-    if (model.attempts === 90) child.kill("SIGINT");
-    return shopkeeper(view);
-  };
-  const [stderr, [, signal]] = await Promise.all([text(child.stderr), once(child, "close")]);
-  expect([signal, stderr]).toEqual(["SIGINT", expect.stringMatching(/on the tape.*same command resumes/)]);
-  expect((await check()).report.tasks).toEqual(expected.tasks);
-  expect(model.requests.length).toBeLessThanOrEqual(whole.model.requests.length + 8);
+test("replies that were just used outlive a file that has to go", () => {
+  const folder = temporaryFolder();
+  record(folder, "used", "unused");
+  pruneTape(folder, [...readTapeLines(folder)].slice(0, 1), 0, 10);
+  expect([found(folder, "used"), found(folder, "unused")]).toEqual([reply("used"), undefined]);
+});
+
+test("each server's replies replay for it alone, and for a run that has no address", async () => {
+  const [one, other] = [await modelServer(() => say("one")), await modelServer(() => say("other"))];
+  const folder = temporaryFolder();
+  const answers = [];
+  for (const env of [one.env, other.env, one.env, other.env, {}])
+    answers.push((await openGateway("openai-compatible/m", env, { folder }).ask()).text);
+  expect(answers).toEqual(["one", "other", "one", "other", expect.stringMatching(/one|other/)]);
+  expect([one.attempts, other.attempts]).toEqual([1, 1]);
+});
+
+test.each(PROTOCOL_NAMES)("an empty reply from %s holds for its run alone", async (provider) => {
+  const model = await modelServer(() => say(" "));
+  const { ask, folder } = openGateway(`${provider}/m`, model.env);
+  await ask();
+  await ask();
+  expect(model.attempts).toBe(1);
+  model.script = () => say("Four.");
+  expect(await openGateway(`${provider}/m`, model.env, { folder }).ask()).toMatchObject({ text: "Four." });
+});
+
+test("an empty reply that an earlier release recorded is asked again", async () => {
+  const model = await modelServer(() => say("Four."));
+  const { ask, folder } = openGateway("openai-compatible/m", model.env);
+  await ask();
+  const file = join(folder, readdirSync(folder)[0]);
+  writeFileSync(
+    file,
+    readFileSync(file, "utf8")
+      .replace(/,"(sum|server)":"\w+"/g, "")
+      .replace("Four.", ""),
+  );
+  expect(await openGateway("openai-compatible/m", model.env, { folder }).ask()).toMatchObject({ text: "Four." });
+});
+
+test("under the default limit, a reply from the earlier default replays unless that cut it", async () => {
+  const model = await modelServer(({ users, body }) => ({
+    text: `${body.max_tokens}`,
+    fields: users[0] === "long" && { usage: { prompt_tokens: 9, completion_tokens: Math.min(body.max_tokens, 9000) } },
+  }));
+  const folder = temporaryFolder();
+  async function answers(options) {
+    const { ask } = openGateway("openai-compatible/m", model.env, { folder, ...options });
+    const replies = await Promise.all(["short", "long"].map((text) => ask({ messages: [{ role: "user", text }] })));
+    return replies.map(({ text }) => text);
+  }
+  for (const _ of range(2)) {
+    expect(await answers({ outputTokens: 8192 })).toEqual(["8192", "8192"]);
+    expect(await answers({})).toEqual(["8192", "16000"]);
+  }
+  expect(model.attempts).toBe(3);
 });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../../errors.ts";
+import { unique } from "../../lists.ts";
 import { chat } from "../chat/request.ts";
 import { messages } from "../messages/request.ts";
 import type { Protocol } from "../protocol.ts";
@@ -7,7 +8,7 @@ import { responses } from "../responses/request.ts";
 import { anthropic } from "./anthropic.ts";
 import { azure, foundry } from "./azure.ts";
 import { bedrock } from "./bedrock.ts";
-import { openai, openaiCompatible } from "./openai.ts";
+import { BESIDE_OPENAI, openai, openaiCompatible } from "./openai.ts";
 import {
   type ClientOptions,
   type Credentials,
@@ -50,11 +51,20 @@ export const splitModel = (name: string): { protocol: ProtocolName; model: strin
   model: name.slice(name.indexOf("/") + 1),
 });
 
-/** What a CI job needs for a model: a stored key, or workload identity where that is asked for or is the only way. */
-export function credentialsFor(name: string, { keyless = false } = {}): Credentials {
-  const { key, identity } = providerOf(name).needs;
-  if (key && !(keyless && identity)) return { ...key, identityToken: false };
-  return { secrets: [], variables: identity ?? [], identityToken: true };
+/** What a CI job needs for these models: stored keys, or workload identity where that is asked for or is the only way. */
+export function credentialsFor(models: string | readonly string[], { keyless = false } = {}): Credentials {
+  const providers = unique([models].flat().map(providerOf));
+  const each = providers.map((provider): Credentials => {
+    const { key, identity } =
+      provider === openaiCompatible && providers.includes(openai) ? BESIDE_OPENAI : provider.needs;
+    if (key && !(keyless && identity)) return { ...key, identityToken: false };
+    return { secrets: [], variables: identity ?? [], identityToken: true };
+  });
+  return {
+    secrets: unique(each.flatMap(({ secrets }) => secrets)),
+    variables: unique(each.flatMap(({ variables }) => variables)),
+    identityToken: each.some(({ identityToken }) => identityToken),
+  };
 }
 
 /** Where a model is called, and how it is let in there. */

@@ -47,6 +47,10 @@ export const openaiCompatible: Provider = {
   },
 };
 
+export const BESIDE_OPENAI: Provider["needs"] = {
+  key: { secrets: ["OPENAI_COMPATIBLE_API_KEY", "OPENAI_COMPATIBLE_BASE_URL"], variables: [] },
+};
+
 export async function openaiClient(options: OpenAIOptions): Promise<Client> {
   const { default: OpenAI } = await import("openai");
   return withoutEnvironment(() => new OpenAI(options));
