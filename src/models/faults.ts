@@ -41,8 +41,8 @@ interface ApiError {
 const SPENT = /insufficient_quota|billing_(error|hard_limit)|credit balance|(usage|spend(ing)?) (limit|cap)/i;
 const TOO_LONG =
   /context[_ ](length|size|window|limit)|(prompt|input) is too long|request_too_large|input token count.*exceeds/i;
-/** Gemini says so under status 400, and so do the exchanges of identity tokens. */
-const BAD_KEY = /pass a valid API key|token exchange failed|invalid_grant/i;
+/** Gemini says so under status 400, and so does Anthropic's exchange of tokens. */
+const BAD_KEY = /pass a valid API key|token exchange failed/i;
 /** Bedrock says so under status 400. */
 const BAD_MODEL = /model identifier is invalid|on-demand throughput isn.t supported/i;
 const FLAGGED = /moderation|content[_ ](filter|policy|management)|(was|been) flagged|cyber_policy/i;
@@ -63,7 +63,9 @@ export function failureOf(thrown: unknown, hide: (text: string) => string): Erro
   const rootCode = (root as ApiError).code;
   const detail = chain.length > 1 ? ` (${typeof rootCode === "string" ? rootCode : messageOf(root)})` : "";
   const message = messageOf(thrown) + detail;
-  const kind = kindOf(statusOf(thrown as ApiError), `${code} ${type} ${message}`);
+  // Only OpenAI's error for a refused exchange of tokens has this field.
+  const kind =
+    "error_code" in Object(thrown) ? "key" : kindOf(statusOf(thrown as ApiError), `${code} ${type} ${message}`);
   return new Fault(kind, clipped(hide(message), 300), retryAfter(headers));
 }
 

@@ -55,6 +55,7 @@ function federated(variables: Variables): SignIn {
     return new IdentityPoolClient({
       audience,
       scopes: SCOPES,
+      token_url: variables.get("GOOGLE_STS_TOKEN_URL"),
       subject_token_type: "urn:ietf:params:oauth:token-type:jwt",
       subject_token_supplier: { getSubjectToken },
       service_account_impersonation_url:
