@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Agent, TaskInput } from "../agents/agent.ts";
 import { openAgent } from "../agents/index.ts";
+import { needsPrograms } from "../agents/programs.ts";
 import { librarySource } from "../compare/load.ts";
 import { projectAt } from "../compare/project.ts";
 import { runsOf } from "../config/runs.ts";
@@ -125,12 +126,13 @@ async function greet(
 }
 
 async function examineAgent(config: Config, gateway: Gateway, options: ExamineOptions): Promise<Finding[]> {
-  const { stateFolder, library = NO_SKILLS } = options;
+  const { stateFolder, library = NO_SKILLS, tasks = [] } = options;
+  const hasPrograms = needsPrograms([library], tasks);
   let agent: Agent | undefined;
   try {
     const sandbox = await finding("Sandbox", async () => {
-      agent = await openAgent({ config, gateway, stateFolder });
-      return runCommand(agent, library);
+      agent = await openAgent({ config, gateway, stateFolder, needsPrograms: hasPrograms });
+      return runCommand(agent, library, hasPrograms);
     });
     const opened = agent;
     const subject = `Agent ${config.agent}`;
@@ -141,11 +143,12 @@ async function examineAgent(config: Config, gateway: Gateway, options: ExamineOp
   }
 }
 
-async function runCommand({ sandbox }: Agent, library: Library): Promise<string> {
+async function runCommand({ sandbox }: Agent, library: Library, hasPrograms: boolean): Promise<string> {
   const workspace = await sandbox.open(new Map(), library);
   const { exitCode, output } = await workspace.run("echo ready").finally(() => workspace.close());
   if (exitCode !== 0) throw new InputError(`It cannot run a command: ${clipped(output, 300)}`);
-  return "Ran a command.";
+  const advice = " The library or its tasks call real programs, which need the system sandbox; see docs/agents.md.";
+  return `The ${sandbox.kind} sandbox ran a command.${hasPrograms && sandbox.kind === "virtual" ? advice : ""}`;
 }
 
 /** The agent is stopped at its first call, whose long prompt would cost more than all the rest. */

@@ -42,9 +42,9 @@ export class Connection {
 
   /** A stream is read to its end first, so that a broken one is asked again and never reaches an agent. */
   complete(protocol: Protocol, body: Body, options: CallOptions): Promise<Answered> {
-    const read = async (raw: string): Promise<Answered> => {
+    const read = async (raw: string, unhidden: string): Promise<Answered> => {
       const isStream = Boolean(body.stream) && !raw.trimStart().startsWith("{");
-      const whole = isStream ? await protocol.fold(new Response(raw)) : parsed(raw);
+      const whole = isStream ? await protocol.fold(new Response(unhidden)) : parsed(raw);
       const error = errorIn(whole);
       if (error) throw error;
       const reply = protocol.read(whole, body);
@@ -57,13 +57,19 @@ export class Connection {
   }
 
   /** Throws a `Fault` where the attempt fails, in `read` too. */
-  async post<T>(path: string, body: Body, options: CallOptions, read: (raw: string) => T | Promise<T>): Promise<T> {
+  async post<T>(
+    path: string,
+    body: Body,
+    options: CallOptions,
+    read: (raw: string, unhidden: string) => T | Promise<T>,
+  ): Promise<T> {
     try {
       const { defaults, connect } = this.endpoint;
       this.#client ??= connect({ ...defaults, fetch: this.#fetch, timeout: this.#seconds * 1000, maxRetries: 0 });
       const headers = this.endpoint.provider.adaptHeaders?.(options.headers ?? {}) ?? options.headers;
       const response = await (await this.#client).post(path, { body, headers, signal: options.signal }).asResponse();
-      return await read(this.#secrets.hideInReply(await response.text()));
+      const text = await response.text();
+      return await read(this.#secrets.hideInReply(text), text);
     } catch (error) {
       throw failureOf(error, (text) => this.#secrets.hideInError(text));
     }

@@ -84,8 +84,7 @@ export class Gateway {
     this.#tape = tape;
   }
 
-  model(name: string, caller: Caller, tuning: Tuning | number = {}): Model {
-    const { temperature, effort }: Tuning = typeof tuning === "number" ? { temperature: tuning } : tuning;
+  model(name: string, caller: Caller, { temperature, effort }: Tuning = {}): Model {
     const { outputTokens } = this.#config.limits;
     const keyed = outputTokens === DEFAULT_OUTPUT_TOKENS ? FIRST_DEFAULT_OUTPUT_TOKENS : outputTokens;
     const { model, protocol: protocolName } = splitModel(name);

@@ -2,24 +2,25 @@ import { expect, test } from "vitest";
 import { examine, renderFindings } from "../../src/commands/doctor.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { KEY, modelServer, refuse, say } from "../support/model-server.ts";
-import { temporaryFolder } from "../support/repository.ts";
+import { repository, temporaryFolder } from "../support/repository.ts";
 
-const examined = async (settings, env, stateFolder = temporaryFolder()) =>
-  renderFindings(await examine(configSchema.parse(settings), { stateFolder, env })).split("\n");
+const examined = async (settings, env) =>
+  renderFindings(await examine(configSchema.parse(settings), { stateFolder: temporaryFolder(), env })).split("\n");
 
 test("each model gets one call on every run, and has a line, as the sandbox and the agent do", async () => {
   const model = await modelServer(() => say("Ready."));
   const settings = { model: "anthropic/claude-haiku-5-5", judge: "openai/stern", also: [{ model: "openai/other" }] };
-  const stateFolder = temporaryFolder();
-  await examined(settings, model.env, stateFolder);
-  expect(await examined(settings, model.env, stateFolder)).toEqual([
+  const { cli } = repository({ "regression-tax.yml": JSON.stringify(settings) });
+  const { status, stdout } = await cli(["doctor"], model.env);
+  expect(stdout.trim().split("\n")).toEqual([
     expect.stringMatching(/^✓ Model anthropic\/claude-haiku-5-5: .*ANTHROPIC_API_KEY.*\$0\.1 in and \$0\.5 out/),
     expect.stringMatching(/^✓ Model openai\/other: .*No price is known/),
     expect.stringMatching(/^✓ Judge openai\/stern/),
-    expect.stringMatching(/^. Sandbox/),
+    expect.stringMatching(/^✓ Sandbox/),
     expect.stringMatching(/^✓ Agent built-in/),
   ]);
-  expect(model.attempts).toBe(6);
+  model.script = () => refuse(401);
+  expect([status, (await cli(["doctor"], model.env)).status, model.attempts]).toEqual([0, 2, 6]);
 });
 
 test.each([

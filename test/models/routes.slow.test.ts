@@ -233,9 +233,7 @@ test.each([
   const forFirstCall = [...audiences];
   await call();
   expect([audiences[0], audiences, asked]).toEqual(["api://AzureADTokenExchange", forFirstCall, [address, address]]);
-  expect(entra.forms).toMatchObject([
-    { client_assertion: "oidc-1", scope: expect.stringContaining(`//${service}.`) },
-  ]);
+  expect(entra.forms).toMatchObject([{ client_assertion: "oidc-1", scope: expect.stringContaining(`//${service}.`) }]);
   expect(seen[1].headers).toMatchObject(bearer(ACCESS));
 });
 

@@ -88,6 +88,21 @@ describe.each(Object.keys(PROTOCOLS))("%s", (provider) => {
     expect(model.requests).toHaveLength(2);
   });
 
+  test("keeps a stream that spells the key in pieces from the agent and the tape", async () => {
+    // The stream cuts these arguments after the key's first character. Responses repeats them whole at the end.
+    const { post, heard, taped } = await openProxy(provider, use("a", { [KEY]: 1 }));
+    expect([(await post()).status, taped()]).toEqual([400, []]);
+    expect(heard).toMatchObject([{ message: "The reply repeats a credential." }]);
+  });
+
+  test("sends the config's effort, and records no empty reply", async () => {
+    const { post, config, model, taped } = await openProxy(provider, say(""));
+    config.effort = "low";
+    await post();
+    expect(JSON.stringify(model.requests[0].body)).toContain('effort":"low"');
+    expect(taped()).toEqual([]);
+  });
+
   test("reads a reply with Unicode's line separators", async () => {
     const text = "One\u2028two\u2029three";
     const { post, heard } = await openProxy(provider, say(text));
@@ -123,13 +138,14 @@ const endingIn = (reason) => ({
 
 test.each([
   ["anthropic", "schema_enforcement_failed", { text: "Four." }],
-  ["anthropic", "max_tokens", { text: "Lost." }],
+  ["anthropic", "max_tokens", { text: "Lost.", cutOff: "text" }],
+  ["anthropic", "refusal", { text: "Lost.", refused: expect.any(String) }],
   ["openai", "content_filter", { text: "Lost.", refused: "content_filter" }],
-  ["openai", "max_output_tokens", { text: "Lost." }],
+  ["openai", "max_output_tokens", { text: "Lost.", cutOff: "text" }],
   ["openai-compatible", "content_filter", { text: "Lost.", refused: "content_filter" }],
   ["openai-compatible", "abort", { text: "Four." }],
   ["openai-compatible", "insufficient_system_resource", { text: "Four." }],
-  ["openai-compatible", "length", { text: "Lost." }],
+  ["openai-compatible", "length", { text: "Lost.", cutOff: "text" }],
 ])("%s: a reply that ends in %s gives %j", async (provider, reason, result) => {
   const { post, heard, taped } = await openProxy(provider, endingIn(reason), say("Four."));
   await post();

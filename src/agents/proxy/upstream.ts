@@ -1,1 +1,0 @@
-export type { Relayed } from "./proxy.ts";
