@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import { InputError } from "../errors.ts";
 import { isSample, skillFilesUnder } from "../library/layout.ts";
 import { unique } from "../lists.ts";
-import { foldersAbove, isWithin } from "../paths.ts";
+import { enclosingFolder, foldersAbove, isWithin } from "../paths.ts";
 import { FORMATS } from "./formats/index.ts";
 import type { SuiteFiles } from "./suite-files.ts";
 
@@ -36,11 +36,12 @@ const RESULT_FOLDER =
   /(^|\/)(results?|runs?|outputs?|reports?|inputs?|resources|workflows|iterations?(-\d+)?|[^/]*-workspace)\//i;
 const RESULT_NAME = /benchmark|grading|result|summary|report|metadata|timing|feedback|history|schema|package/i;
 
-const mayHoldTasks = (path: string): boolean =>
-  DATA.test(path) &&
-  (TASK_FOLDER.test(path) || TASK_NAME.test(path)) &&
-  !RESULT_FOLDER.test(path) &&
-  !RESULT_NAME.test(posix.basename(path));
+function mayHoldTasks(path: string, skills: ReadonlySet<string>): boolean {
+  if (!DATA.test(path) || RESULT_FOLDER.test(path) || RESULT_NAME.test(posix.basename(path))) return false;
+  // A skill may itself be called `evaluation`.
+  const inner = posix.relative(enclosingFolder(path, skills) ?? ".", path);
+  return TASK_FOLDER.test(inner) || TASK_NAME.test(inner);
+}
 
 const keyIn = (names: string): RegExp =>
   new RegExp(`(^[ \\t-]{0,40}|["',;\\t])(${names})["']?[ \\t]*([:,;\\t]|$)`, "im");
@@ -67,7 +68,7 @@ function isForSample(path: string, top: string, skills: ReadonlySet<string>): bo
 }
 
 function foundUnder(tree: SuiteFiles, top: string): FoundFile[] {
-  const found = tree.under(top).filter((path) => isUsual(path) || mayHoldTasks(path));
+  const found = tree.under(top).filter((path) => isUsual(path) || mayHoldTasks(path, tree.skillFolders));
   const skills = new Set(found.length > 0 ? skillFilesUnder(top, tree.under(top)).map(posix.dirname) : []);
   return found.filter((path) => !isForSample(path, top, skills)).map((path) => ({ path, isGuess: !isUsual(path) }));
 }

@@ -25,7 +25,7 @@ export interface Suite {
   /** The parts of these tasks that are not supported. */
   notes: string[];
   /** What is left out of `tasks`, in the order of the files. */
-  unreadable?: UnreadableTask[];
+  unreadable: UnreadableTask[];
 }
 
 /** A command needs tasks, and there are none. */
@@ -48,7 +48,7 @@ const writtenIn = (draft: AnyDraft): TaskDraft[] =>
   isChain(draft) ? draft.steps.flatMap((step) => ("task" in step ? [] : step)) : [draft];
 
 /** Throws only where the config names files that are not there. A task that cannot be read is left out, and listed. */
-export async function readSuite(revision: Revision, source: TaskSource): Promise<Required<Suite>> {
+export async function readSuite(revision: Revision, source: TaskSource): Promise<Suite> {
   const tree = new SuiteFiles(revision);
   const found = await Promise.all(findTaskFiles(tree, source).map((file) => readFound(tree, file)));
   const readings = withoutInputs(withoutParts(found.flatMap((reading) => reading ?? [])));
@@ -56,7 +56,8 @@ export async function readSuite(revision: Revision, source: TaskSource): Promise
   const repeats = repeatedIds(readings.flatMap((reading) => (reading.strictIds ? reading.drafts : [])));
   const drafts = readings.flatMap((reading) => reading.drafts);
   const answers = new Set([
-    ...readings.map((reading) => reading.path),
+    // A guess that no format reads may be a part of a skill.
+    ...readings.flatMap(({ path, isGuess, drafts }) => (isGuess && drafts.length === 0 ? [] : path)),
     ...readings.flatMap((reading) => reading.included),
     ...drafts
       .flatMap(writtenIn)
@@ -97,7 +98,7 @@ export async function readSuite(revision: Revision, source: TaskSource): Promise
 /** For a command that can do nothing without tasks. */
 export function noTasksError(suite: Suite, configFile: string): NoTasksError {
   const advice = `No tasks were found. Run "regression-tax init --draft" to have a model write some, write evals/tasks.yml, or set "tasks:" in ${configFile}. ${IGNORED_FILES}`;
-  return new NoTasksError([advice, ...describeUnreadable(suite.unreadable ?? [])].join("\n"));
+  return new NoTasksError([advice, ...describeUnreadable(suite.unreadable)].join("\n"));
 }
 
 /** A file that another one includes is read as a part of that one only. Of two that include each other, the first is read. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { MOST_WORKSPACE_BYTES } from "../agents/sandbox/shell-messages.ts";
+import { MOST_WORKSPACE_BYTES } from "../agents/sandbox/sandbox.ts";
 import { messageOf } from "../errors.ts";
 import type { Files, StoredFile } from "../files.ts";
 import type { Revision, SizeCheck } from "../git/revision.ts";

@@ -5,7 +5,9 @@ import { type InputDocument, parseInput } from "../input/document.ts";
 import { parseJsonLines } from "../input/rows.ts";
 import { decodeInput, errorAt, type Place, UnsupportedInput } from "../input/text.ts";
 import { MOST_LEVELS, nestsDeeperThan, type Path, valueAt } from "../input/values.ts";
-import { joined } from "../paths.ts";
+import { isInEvals } from "../library/layout.ts";
+import { isSkillFile } from "../library/skill-file.ts";
+import { isWithin, joined } from "../paths.ts";
 import type { SuiteFiles } from "./suite-files.ts";
 import { checkTaskFile } from "./suite-files.ts";
 import { type UnreadableTask, unreadableFrom } from "./unreadable.ts";
@@ -21,6 +23,8 @@ export interface ReadingLog {
   notes: IgnoredPart[];
   unreadable: UnreadableTask[];
 }
+
+const anyList = z.array(z.unknown());
 
 export const tidyPath = (path: string): string => joined(path.replaceAll("\\", "/"));
 
@@ -75,13 +79,11 @@ export class TaskFile {
     return TaskFile.open(this.tree, path, this.log);
   }
 
-  /** Keeps a file from the agent that a check which is not supported would have used. */
+  /** Keeps from the agent the files, or the folder, that an unsupported check would have used. A skill is never an answer. */
   withhold(name: string): void {
     const glob = this.locate(name.replace(/^file:\/\/|(:[\w.]+|#.*)$/g, ""));
-    this.log.included.push(
-      ...this.tree.matching(glob),
-      ...(glob === this.folder || glob === "." ? [] : this.tree.under(glob)),
-    );
+    const paths = [...this.tree.matching(glob), ...(isWithin(this.path, glob) ? [] : this.tree.under(glob))];
+    if (!paths.some((path) => isSkillFile(path) && !isInEvals(path))) this.log.included.push(...paths);
   }
 
   /** Names something that is not supported. Gives no checks, so that a reader can return it in their place. */
@@ -116,7 +118,7 @@ export class TaskFile {
     about: (entry: unknown) => Pick<UnreadableTask, "id" | "skill">,
     read: (entry: unknown, at: Path) => T | T[] | Promise<T | T[]>,
   ): Promise<T[]> {
-    const entries = this.document.parse(z.array(z.unknown()), valueAt(this.document.value, at), at);
+    const entries = this.document.parse(anyList, valueAt(this.document.value, at), at);
     const tasks = entries.map((entry, index) =>
       this.readTask([...at, index], about(entry), () => read(entry, [...at, index])),
     );

@@ -32,8 +32,6 @@ export interface Task extends TaskInput {
   critical: boolean;
   /** An episode that runs out of steps is graded as it stands, as the task's own tool would grade it. */
   gradeUnfinished?: boolean;
-  untilLoad?: readonly (string | readonly string[])[];
-  followUps?: readonly string[];
   source: Place;
   /** The files that graders need and the agent never gets, by the names that the checks use. */
   answerKey?: Files;

@@ -74,6 +74,8 @@ test("a file that may hold tasks is read or named, and is never a mistake. Resul
     "evaluations/settings.json": '{ "model": "a" }',
     "evaluations/results/one.json": EVALS,
     "evaluations/benchmark.json": EVALS,
+    "skills/evaluation/SKILL.md": skill("evaluation"),
+    "skills/evaluation/example.json": EVALS,
   });
   expect(tasks.map(({ id, files }) => [id, ...files.keys()])).toEqual([["1", "sample.json"]]);
   expect(unreadable.map(({ file, kind }) => [file.slice(12), kind])).toEqual([
@@ -82,7 +84,7 @@ test("a file that may hold tasks is read or named, and is never a mistake. Resul
     ["other.yaml", "unknown format"],
     ["pairs.csv", "unknown format"],
   ]);
-  expect(answerFiles.toSorted()).toEqual(unreadable.map(({ file }) => file));
+  expect(answerFiles).toEqual(["evaluations/good.json"]);
 });
 
 test("our own format takes inputs that are written out, labels and a skill to start with", async () => {

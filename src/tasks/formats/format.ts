@@ -106,11 +106,9 @@ export function skillLoadedBy(checks: readonly Check[]): string | undefined {
   return name?.includes("*") ? undefined : name;
 }
 
-/** A task that asks only what its prompt loads needs no reply from the user, and no more steps than settle that. */
-export function onlyAboutLoading(checks: readonly Check[]): Pick<Task, "reply" | "untilLoad" | "gradeUnfinished"> {
-  const untilLoad = checks.map(skillsNamedBy);
-  return untilLoad.every((names) => names.length > 0) ? { reply: false, untilLoad, gradeUnfinished: true } : {};
-}
+/** A task that asks only what its prompt loads needs no reply from the user, and no finished answer. */
+export const onlyAboutLoading = (checks: readonly Check[]): Pick<Task, "reply" | "gradeUnfinished"> =>
+  checks.every((check) => check.aboutLoading) ? { reply: false, gradeUnfinished: true } : {};
 
 const CASE_FOLDER = ".case";
 

@@ -48,5 +48,5 @@ export function followRenames(task: Task, successors: ReadonlyMap<string, string
     return { ...check, spec: { loads: unique([...names, ...heirs]) } };
   });
   const untilLoad = task.untilLoad?.map((names) => [names, successorsOf([names].flat())].flat());
-  return { ...task, checks, untilLoad };
+  return { ...task, checks, ...(untilLoad && { untilLoad }) };
 }

@@ -40,7 +40,7 @@ test.each([
     [YES, "loads tea"],
     [NO, "not: loads tea"],
   ]);
-  expect(tasks[0]).toMatchObject({ skill: "tea", reply: false, untilLoad: [["tea"]], gradeUnfinished: true });
+  expect(tasks[0]).toMatchObject({ skill: "tea", reply: false, gradeUnfinished: true });
 });
 
 test("a trigger set whose skill is not clear is named, unless there is only one", async () => {

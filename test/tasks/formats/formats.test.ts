@@ -188,7 +188,7 @@ graders:
     expect(await read("name: a")).toMatchObject({ tools: ["Read"], limits: { steps: 10 }, gradeUnfinished: true });
     expect((await read("allowed_tools: [Read, Bash, Write]\ndisallowed_tools: Bash, Edit")).tools).toEqual(["Read"]);
     const routing = await read("max_turns: 1", "type: tool_used\ntool: Skill\ninput_match: tea");
-    expect(routing).toMatchObject({ limits: { steps: 1 }, untilLoad: [["tea-guide"]], skill: "tea-guide" });
+    expect(routing).toMatchObject({ limits: { steps: 1 }, skill: "tea-guide" });
   });
 
   test("a scaffold finds the fixtures beside it, and the agent only what it copied", async () => {

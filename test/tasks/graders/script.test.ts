@@ -26,7 +26,7 @@ test("a script from base grades the workspace, out of the agent's reach", async 
       task("idle", "true"),
       task("forges", "mkdir .grader; echo 'exit 0' > .grader/check.sh; echo x | tee out.txt > .grader/right.txt"),
       task("peeks", "cat .grader/right.txt /library/evals/right.txt > out.txt"),
-      task("python", "true", "check.py"),
+      task("node", "true", "check.js"),
       task("broken", "true", "broken.sh"),
       task("strict", "true", "strict.sh"),
       task("lacking", "true", "lacking.sh"),
@@ -37,7 +37,7 @@ test("a script from base grades the workspace, out of the agent's reach", async 
       files: {
         "evals/check.sh": CHECK,
         "evals/right.txt": "quince\n",
-        "evals/check.py": "pass",
+        "evals/check.js": "pass",
         "evals/broken.sh": "if then (",
         "evals/strict.sh": "#!/bin/bash -eu\ntest -f out.txt\necho Checked\n",
         "evals/lacking.sh": `echo "ModuleNotFoundError: No module named 'openpyxl'"; exit 1`,
@@ -55,7 +55,7 @@ test("a script from base grades the workspace, out of the agent's reach", async 
     lacking: expect.stringContaining("needs the Python module openpyxl"),
     unparsed: expect.stringContaining("is broken"),
     peeks: [0],
-    python: "The script check.py needs python3, which the sandbox lacks.",
+    node: "The script check.js needs node, which the sandbox lacks.",
     broken: expect.stringContaining("The script broken.sh is broken"),
   });
   expect(model.requests.flatMap(({ outputs }) => outputs).join()).not.toContain("quince");

@@ -29,7 +29,10 @@ const WORDINGS = ["text", "description", "assertion", "check", "criterion"];
 export const ANSWER_KEYS = [...CHECK_LISTS, ...BAN_LISTS, "expected_output", "ground_truth"];
 
 const reference = z.union([z.string(), z.json().transform((value) => (value === null ? "" : JSON.stringify(value)))]);
-const anyWeight = z.union([z.number(), z.string().trim().min(1).transform(Number)]).pipe(z.number().nonnegative());
+const anyWeight = z
+  .union([z.number(), z.string().trim().min(1).transform(Number)])
+  .pipe(z.number().nonnegative())
+  .optional();
 const statements = oneOrMore(z.union([z.string(), z.looseObject({})]));
 const skills = oneOrMore(someText);
 /** About the case's own skill, or the names of others. */
@@ -56,14 +59,16 @@ export interface CaseInFile {
 export function answerChecks({ file, at, fields }: CaseInFile): Check[] {
   const read = <T>(schema: z.ZodType<T>, key: string): T => file.document.parse(schema, fields[key], [...at, key]);
   const [described, answer] = ["expected_output", "ground_truth"].map(
-    (key) => read(reference.optional(), key)?.trim() || undefined,
+    (key) => (key in fields && read(reference, key).trim()) || undefined,
   );
-  const stated = [...CHECK_LISTS, ...BAN_LISTS].flatMap((key) =>
-    read(statements, key).flatMap((statement, index) => {
-      const written = isRecord(statement) ? statement : { text: statement };
-      return readStatement({ file, at: [...at, key, index], fields: written }, BAN_LISTS.includes(key), described);
-    }),
-  );
+  const stated = [...CHECK_LISTS, ...BAN_LISTS]
+    .filter((key) => key in fields)
+    .flatMap((key) =>
+      read(statements, key).flatMap((statement, index) => {
+        const written = isRecord(statement) ? statement : { text: statement };
+        return readStatement({ file, at: [...at, key, index], fields: written }, BAN_LISTS.includes(key), described);
+      }),
+    );
   // `expected_output` mostly retells the checks, so it is graded only in their absence. `ground_truth` is an answer.
   const references = [stated.some(counts) ? undefined : described, answer];
   return [...stated, ...references.flatMap((text) => (text ? [checkOf(judge, agreesWith(text))] : []))];

@@ -7,7 +7,7 @@ import { findFrontMatter } from "../../../library/front-matter.ts";
 import { foldersAbove } from "../../../paths.ts";
 import { counts } from "../../task.ts";
 import type { TaskFile } from "../../task-file.ts";
-import { count, hasKey, oneOrMore, onlyAboutLoading, setUpBy, someText, type TaskFormat, taskId } from "../format.ts";
+import { count, hasKey, oneOrMore, setUpBy, someText, type TaskFormat, taskId } from "../format.ts";
 import { type CaseGrader, pluginAround, readGrader } from "./graders.ts";
 
 const execution = z.object({
@@ -97,7 +97,6 @@ export const pluginCase: TaskFormat = {
           read.flatMap((one) => one.needs),
         ),
         limits: { steps: settings.max_turns ?? DEFAULTS.max_turns, commandSeconds: settings.timeout_seconds },
-        ...onlyAboutLoading(checks),
         gradeUnfinished: true,
         instructions: settings.append_system_prompt,
         setup,

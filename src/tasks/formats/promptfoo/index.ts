@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { isRecord, type Path, valueAt } from "../../../input/values.ts";
-import { isSkillFile } from "../../../library/skill-file.ts";
 import { escapePattern } from "../../graders/text.ts";
 import type { TaskFile } from "../../task-file.ts";
 import {
@@ -77,7 +76,7 @@ export const promptfoo: TaskFormat = {
 const assertedBy = (test?: PromptfooTest): unknown[] => test?.asserts.map(({ value }) => value) ?? [];
 
 function withholdNamed(config: TaskFile, value: unknown): void {
-  for (const name of new Set(filesNamedIn(value))) if (!isSkillFile(name)) config.withhold(name);
+  for (const name of new Set(filesNamedIn(value))) config.withhold(name);
 }
 
 function readIfSupported<T>(file: TaskFile, at: Path, work: () => Promise<T[]>): Promise<T[]> {

@@ -60,7 +60,6 @@ interface GraderContext extends SuiteSettings {
 }
 
 const text = z.string().min(1);
-const substring = z.object({ substring: text, case_sensitive: z.boolean().optional() });
 
 const toolCall = z.looseObject({
   name: text.default("bash"),
@@ -75,38 +74,64 @@ const toolCall = z.looseObject({
 
 const toolCalls = oneOrMore(z.union([text.transform((name) => toolCall.parse({ name })), toolCall]));
 
+const criterion = z.union([someText, z.object({ description: someText }).transform((one) => one.description)]);
+
+const CONFIGS = {
+  pattern: z.object({ pattern: text }),
+  skills: z.object({ required: names, disallowed: names }),
+  path: z.object({ path: text }),
+  fileText: z.object({ path: text, value: text }),
+  filePattern: z.object({ path: text, pattern: text }),
+  calls: z.object({ required: toolCalls, disallowed: toolCalls, sequence: toolCalls, parallel: toolCalls }),
+  judge: z.object({ prompt: someText.optional(), criteria: oneOrMore(criterion) }),
+  substring: z.object({ substring: text, case_sensitive: z.boolean().optional() }),
+  command: z.looseObject({
+    command: text,
+    args: oneOrMore(z.string()),
+    expected_exit_code: z.int().optional(),
+    stdout_contains: text.optional(),
+    stdout_matches: text.optional(),
+    timeout: z.unknown().optional(),
+  }),
+};
+
 /** What Copilot CLI and other agents call the tools, for a pattern to choose from. */
 const TOOL_NAMES =
   "bash powershell shell view read read_file create edit write write_file apply_patch skill task".split(" ");
 
+// A suite has the same few patterns hundreds of times.
+const toolsByPattern = new Map<string, string[]>();
+
+function toolsMatching(source: string): string[] {
+  if (!toolsByPattern.has(source)) {
+    const spellings = pattern.safeParse(source).success ? thoseMatching(source, TOOL_NAMES, (name) => [name]) : [];
+    toolsByPattern.set(source, unique(spellings.flatMap((name) => toolName(name) ?? [])));
+  }
+  return toolsByPattern.get(source) as string[];
+}
+
 function inMessages({ config, check, negated }: GraderContext): Check[] {
-  const { substring: wanted, case_sensitive } = config(substring);
+  const { substring: wanted, case_sensitive } = config(CONFIGS.substring);
   const fields = { regex: escapePattern(wanted), flags: case_sensitive ? "" : "i", over: "messages" };
   return check(regex, fields, { negated, label: `${negated ? "never says" : "says"} "${wanted}"` });
 }
 
 const matching = ({ config, check, negated }: GraderContext, over?: string): Check[] =>
-  check(regex, { regex: config(z.object({ pattern: text })).pattern, over }, { negated });
+  check(regex, { regex: config(CONFIGS.pattern).pattern, over }, { negated });
 
 function judged({ config, check, rubric }: GraderContext): Check[] {
-  const criterion = z.union([someText, z.object({ description: someText }).transform((one) => one.description)]);
-  const { prompt, criteria } = config(z.object({ prompt: someText.optional(), criteria: oneOrMore(criterion) }));
+  const { prompt, criteria } = config(CONFIGS.judge);
   const statements = criteria.length > 0 ? criteria : rubric;
   if (statements.length === 0) return check(judge, { judge: prompt ?? "The agent does the task correctly." });
   return statements.flatMap((statement) => check(judge, { judge: statement, reference: prompt }));
 }
 
 function calls({ config, check, skip }: GraderContext): Check[] {
-  const lists = config(
-    z.object({ required: toolCalls, disallowed: toolCalls, sequence: toolCalls, parallel: toolCalls }),
-  );
+  const lists = config(CONFIGS.calls);
   function useOf(call: z.output<typeof toolCall>): object[] {
     const unread = Object.keys(call).find((key) => !Object.hasOwn(toolCall.shape, key));
     if (unread) return skip(`a tool call's "${unread}"`);
-    const spellings = pattern.safeParse(call.name).success
-      ? thoseMatching(call.name, TOOL_NAMES, (name) => [name])
-      : [];
-    const tools = unique(spellings.flatMap((name) => toolName(name) ?? []));
+    const tools = toolsMatching(call.name);
     if (tools.length === 0) return skip(`a check on the tool ${call.name}`);
     const { command, path } = call;
     const args = { ...(command && { command }), ...(path && { path }), ...call.args };
@@ -122,16 +147,8 @@ function calls({ config, check, skip }: GraderContext): Check[] {
 }
 
 function ranCommand({ config, check, skip, hasGraderFiles }: GraderContext): Check[] {
-  const schema = z.looseObject({
-    command: text,
-    args: oneOrMore(z.string()),
-    expected_exit_code: z.int().optional(),
-    stdout_contains: text.optional(),
-    stdout_matches: text.optional(),
-    timeout: z.unknown().optional(),
-  });
-  const given = config(schema);
-  const unread = Object.keys(given).find((key) => !Object.hasOwn(schema.shape, key));
+  const given = config(CONFIGS.command);
+  const unread = Object.keys(given).find((key) => !Object.hasOwn(CONFIGS.command.shape, key));
   if (unread || hasGraderFiles) return skip(`a run-command grader with ${unread ?? "grading_environment"}`);
   const prints = [given.stdout_matches ?? [], given.stdout_contains ? escapePattern(given.stdout_contains) : []].flat();
   const line = [given.command, ...given.args.map(quoted)].join(" ");
@@ -141,7 +158,7 @@ function ranCommand({ config, check, skip, hasGraderFiles }: GraderContext): Che
 /** By type, without the `not-` of its opposite. */
 const TYPES: Record<string, (context: GraderContext) => Check[]> = {
   "skill-invocation": ({ config, check }) => {
-    const { required, disallowed } = config(z.object({ required: names, disallowed: names }));
+    const { required, disallowed } = config(CONFIGS.skills);
     return [
       ...required.flatMap((name) => check(loads, { loads: name })),
       ...disallowed.flatMap((name) => check(loads, { loads: name }, { negated: true })),
@@ -149,16 +166,15 @@ const TYPES: Record<string, (context: GraderContext) => Check[]> = {
   },
   "output-contains": (context) => {
     if (context.hasOwnExecutor) return inMessages(context);
-    const { substring: wanted, case_sensitive: matchCase } = context.config(substring);
+    const { substring: wanted, case_sensitive: matchCase } = context.config(CONFIGS.substring);
     return context.check(contains, { contains: wanted, matchCase, verbatim: true }, { negated: context.negated });
   },
   "output-matches": (context) => matching(context, context.hasOwnExecutor ? "messages" : undefined),
   "transcript-contains": inMessages,
   "transcript-matches": (context) => matching(context, "messages"),
-  "file-exists": ({ config, check, negated }) =>
-    check(fileGrader, { file: config(z.object({ path: text })).path }, { negated }),
+  "file-exists": ({ config, check, negated }) => check(fileGrader, { file: config(CONFIGS.path).path }, { negated }),
   "file-contains": ({ config, check, negated }) => {
-    const { path, value } = config(z.object({ path: text, value: text }));
+    const { path, value } = config(CONFIGS.fileText);
     return check(
       contains,
       { contains: value, in: path, ifPresent: true, matchCase: true, verbatim: true },
@@ -166,7 +182,7 @@ const TYPES: Record<string, (context: GraderContext) => Check[]> = {
     );
   },
   "file-matches": ({ config, check, negated }) => {
-    const given = config(z.object({ path: text, pattern: text }));
+    const given = config(CONFIGS.filePattern);
     return check(regex, { regex: given.pattern, in: given.path, ifPresent: true }, { negated });
   },
   completed: givesAnAnswer,
@@ -192,7 +208,7 @@ export function readGraders(file: TaskFile, at: Path, entry: StimulusGrading, se
       config: { required: exactly(limits?.expect_tools), disallowed: exactly(limits?.reject_tools) },
     },
   ].map((one): (typeof written)[number] => ({ ...one, at: [...at, "constraints"] }));
-  const read = [...written, ...earlier].flatMap(({ type, turn, scope, config, at }) => {
+  const read = [...written, ...(limits ? earlier : [])].flatMap(({ type, turn, scope, config, at }) => {
     const name = type.replace("-not-", "-");
     const skip = (what: string): [] => file.skip(at, what);
     if (!Object.hasOwn(TYPES, name)) return skip(`the grader "${type}"`);

@@ -10,7 +10,6 @@ import {
   hasKey,
   type InputFile,
   oneOrMore,
-  onlyAboutLoading,
   skillLoadedBy,
   someText,
   type TaskDraft,
@@ -109,7 +108,7 @@ async function readStimulus(
     ofFile ??
     (await file.skillCalled(installed)) ??
     skillLoadedBy(checks);
-  const { untilLoad, steps = entry.constraints?.max_turns } = earlyEndOf(file, at, tags.earlyTerminate);
+  const { steps = entry.constraints?.max_turns, ...earlyEnd } = earlyEndOf(file, at, tags.earlyTerminate);
   const frame = {
     id,
     limits: { steps },
@@ -118,8 +117,7 @@ async function readStimulus(
   };
   const task = { ...frame, skill, prompt, ...workspace, reply: false as const, gradeUnfinished: true };
   const whole = checks.map(({ step: _, ...check }): Check => check);
-  if (followUps.length === 0)
-    return { ...task, checks: whole, ...onlyAboutLoading(whole), ...(untilLoad && { untilLoad }) };
+  if (followUps.length === 0) return { ...task, checks: whole, ...earlyEnd };
   if (checks.length > 0 && checks.every(({ step }) => step !== undefined)) {
     const turns = [prompt, ...followUps].map((text, index) => ({
       ...task,
@@ -130,7 +128,7 @@ async function readStimulus(
     return { ...frame, steps: turns };
   }
   if (checks.some(({ step }) => step !== undefined)) file.skip(at, "a grader for one turn beside others for all turns");
-  return { ...task, followUps, checks: checks.filter(({ step }) => step === undefined), untilLoad };
+  return { ...task, followUps, checks: checks.filter(({ step }) => step === undefined), ...earlyEnd };
 }
 
 /** Written out, or named in the project's settings. */
@@ -184,5 +182,5 @@ function earlyEndOf(file: TaskFile, at: Path, tag: unknown): { steps?: number; u
     file.skip([...at, "tags", "earlyTerminate"], "an early end at a message or a tool call");
   }
   const skills = ends?.flatMap(({ skill }) => skill ?? []) ?? [];
-  return { steps: ends?.find((end) => end.count)?.count, untilLoad: skills.length > 0 ? [skills] : undefined };
+  return { steps: ends?.find((end) => end.count)?.count, ...(skills.length > 0 && { untilLoad: [skills] }) };
 }
