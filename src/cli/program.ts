@@ -60,11 +60,17 @@ export function buildProgram(): Command {
     .command("init")
     .description("write the config, the pin and the workflow, and say what a pull request will cost")
     .option("--model <name>", "the model for a new config, as provider/model")
+    .option("--keyless", "sign in with the job's OIDC token in place of a stored key, where the provider allows it")
     .option("--draft [skills...]", "have the model write tasks for the skills that lack them, or for some of those")
     .addOption(configOption())
     .action(async (options) =>
       finish(await (await import("../commands/init/command.ts")).init(options, await import("../github/workflow.ts"))),
     );
+  program
+    .command("keep")
+    .description("save the last report's useful model-written tasks as a task file")
+    .option("--out <dir>", "the folder that holds report.json (default: .regression-tax/report)")
+    .action(async (options) => finish(await (await import("../commands/keep.ts")).keep(options)));
   program
     .command("doctor")
     .description("make one tiny call to each model, start the sandbox and the agent, and say what to mend")

@@ -12,12 +12,12 @@ import { findingsBySkill } from "./coverage.ts";
 export const descriptionTokens = (skill: Skill): number => estimateTokens(listingLine(skill));
 
 /** What each skill wins and breaks, best first. A task goes to its culprit, or else to the skills that it loaded. */
-export function accountsOf(library: Library, findings: readonly TaskFinding[], { causes }: Diagnosis): SkillAccount[] {
+export function accountsOf(library: Library, findings: readonly TaskFinding[], diagnosis?: Diagnosis): SkillAccount[] {
   const about = findingsBySkill(findings);
   const moved = findings
     .filter(({ confirmed }) => confirmed.length > 0)
     .map((finding) => {
-      const culprits = causes.get(finding.task.id)?.culprit.map(({ skill }) => skill) ?? [];
+      const culprits = diagnosis?.causes.get(finding.task.id)?.culprit.map(({ skill }) => skill) ?? [];
       const loaded = unique(subjectOf(finding).telling.flatMap(({ head }) => head.loaded));
       return { id: finding.task.id, outcome: finding.outcome, skills: culprits.length > 0 ? culprits : loaded };
     });

@@ -107,7 +107,7 @@ export function assembleReport(results: Results): Report {
     behaviour: results.drafted?.behaviour,
     fixes: diagnosis?.fixes ?? [],
     skills:
-      comparison.explain.earnings && diagnosis ? accountsOf(comparison.head.library, findings, diagnosis) : undefined,
+      comparison.explain.earnings && trials ? accountsOf(comparison.head.library, findings, diagnosis) : undefined,
     cost: costOf(results),
     problems: decision.verdict === "inconclusive" ? unique(problems.filter((problem) => problem !== undefined)) : [],
     missingPrograms: unique(findings.flatMap(episodesOf).flatMap(({ trace }) => trace.missingPrograms)).sort(),

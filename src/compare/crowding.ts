@@ -12,12 +12,8 @@ export function crowdingNotes({ changes, config }: Comparison, findings: readonl
   const grown = changes.flatMap(({ base, head }) =>
     head && head.description.length > (base?.description.length ?? 0) && !newly.includes(head.name) ? [head.name] : [],
   );
-  const already = [...after].filter((name) => before.has(name)).sort();
-  const notes = [
-    newly.length > 0 &&
-      `On head, ${config.agent} no longer lists the whole description of ${listed(newly)}${grown.length > 0 ? `, pushed out by ${listed(grown)}` : ""}.`,
-    already.length > 0 &&
-      `On both sides, ${config.agent} has no room to list the whole description of ${listed(already)}.`,
-  ];
-  return notes.filter((note) => typeof note === "string");
+  const cause = grown.length > 0 ? `, pushed out by ${listed(grown)}` : "";
+  return newly.length > 0
+    ? [`On head, ${config.agent} no longer lists the whole description of ${listed(newly)}${cause}.`]
+    : [];
 }

@@ -16,8 +16,10 @@ export function withoutSandboxFaults(measurement: Measured): Measured {
   return { findings, total: { ...total, dropped: false }, interruption: lacks("head", program) };
 }
 
+const missingIn = ({ trace }: GradedEpisode): string[] => [...trace.missingPrograms, ...(trace.missingModules ?? [])];
+
 const lacks = (side: Side, program: string): string =>
-  `${side === "head" ? "Head" : "Base"} calls ${program}, which the sandbox does not have.`;
+  `${side === "head" ? "Head" : "Base"} needs ${program.replace(/^(\w+):(.*)/, "the $1 module $2")}, which the sandbox does not have.`;
 
 /** The missing program, if most of the total's drop is in the trials where just one side calls it. */
 function programBehindDrop(findings: readonly TaskFinding[]): string | undefined {
@@ -27,8 +29,8 @@ function programBehindDrop(findings: readonly TaskFinding[]): string | undefined
       const weights = task.checks.map(({ weight }) => weight);
       return pairs.map(({ base, head }) => ({
         drop: scoreOf(base, weights) - scoreOf(head, weights),
-        onBase: base.trace.missingPrograms,
-        onHead: head.trace.missingPrograms,
+        onBase: missingIn(base),
+        onHead: missingIn(head),
       }));
     });
   const dropIn = (some: typeof trials): number => sum(some.map(({ drop }) => drop));
@@ -47,9 +49,7 @@ function blameSandbox(finding: TaskFinding): TaskFinding {
   const [worse, better] = claim.direction === "lost" ? (["head", "base"] as const) : (["base", "head"] as const);
   const lacking = finding.pairs
     .filter((pair) => (pair[worse].scores[claim.check] ?? 0) < (pair[better].scores[claim.check] ?? 0))
-    .map((pair) =>
-      pair[worse].trace.missingPrograms.filter((name) => !pair[better].trace.missingPrograms.includes(name)),
-    );
+    .map((pair) => missingIn(pair[worse]).filter((name) => !missingIn(pair[better]).includes(name)));
   const program = lacking[0]?.find((name) => lacking.every((names) => names.includes(name)));
   if (program === undefined) return finding;
   const stopReason = { failure: lacks(worse, program), persistence: "lasting", excused: worse === "base" } as const;

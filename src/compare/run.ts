@@ -1,4 +1,6 @@
 import { type Diagnosis, diagnose } from "../diagnosis/diagnose.ts";
+import { testWithDrafts } from "../drafting/drafting.ts";
+import type { TaskFinding } from "../episodes/episode.ts";
 import { focusOnChangedStep } from "../episodes/focus.ts";
 import { EpisodeRunner, PRIORITY, type RunnerOptions } from "../episodes/runner.ts";
 import type { Budget } from "../models/budget.ts";
@@ -7,8 +9,8 @@ import { assembleReport, inconclusive } from "./assemble.ts";
 import { type Comparison, changesModel } from "./comparison.ts";
 import { coverageOf } from "./coverage.ts";
 import { earlyRefusal } from "./estimate.ts";
-import { runTrials, type Trials } from "./trials.ts";
-import { admissible, decide, sortFindings } from "./verdict.ts";
+import { runTrials } from "./trials.ts";
+import { admissible, decide, sortFindings, type TaskMeasurement } from "./verdict.ts";
 import { withReachedTasks } from "./widen.ts";
 
 export interface CompareOptions extends RunnerOptions {
@@ -16,39 +18,57 @@ export interface CompareOptions extends RunnerOptions {
   onVerdict?(report: Report): void;
 }
 
-/** The way through: tasks → episodes → verdict → causes → report. */
-export function run(asked: Comparison, options: CompareOptions): Promise<Report> {
-  return EpisodeRunner.with(asked.config, options, async (runner) => {
-    const refusal = await earlyRefusal(runner, asked);
-    if (refusal) return inconclusive(asked, refusal, runner.budget.spent);
+/** The way through, once both sides are loaded: tasks → episodes → verdict → causes → report. */
+export function run(loaded: Comparison, options: CompareOptions): Promise<Report> {
+  return EpisodeRunner.with(loaded.config, options, async (runner) => {
+    const refusal = await earlyRefusal(runner, loaded);
+    if (refusal) return inconclusive(loaded, refusal, runner.budget.spent);
 
-    const widened = await withReachedTasks(runner, asked);
-    const comparison = (await asked.addTasks?.(runner, widened)) ?? widened;
-    const tried = await runTrials(runner, comparison);
-    const trials = { ...tried, measurement: admissible(comparison, tried.measurement) };
-    const coverage = coverageOf(comparison, trials.measurement.findings);
-    const decision = decide(comparison, { measurement: trials.measurement, coverage });
+    const comparison = await withReachedTasks(runner, loaded);
+    const trials = await runTrials(runner, comparison);
+    const drafted = await testWithDrafts(runner, comparison);
 
+    const measurement = admissible(comparison, trials.measurement);
+    const coverage = coverageOf(comparison, measurement.findings, drafted.behaviour);
+    const decision = decide(comparison, { measurement, coverage, behaviour: drafted.behaviour });
     const results = {
       comparison,
-      decision,
-      trials,
+      trials: { ...trials, measurement },
+      drafted,
       coverage,
-      spent: { gate: runner.budget.spent },
+      decision,
       replay: options.replayOnly,
     };
-    if (decision.verdict === "block" || trials.measurement.findings.some(({ confirmed }) => confirmed.length > 0))
-      options.onVerdict?.(assembleReport(results));
+
+    const toExplain = unexplained(comparison, measurement, drafted.regressions);
+    if (toExplain) options.onVerdict?.(assembleReport({ ...results, spent: { gate: runner.budget.spent } }));
     const budget = runner.budget.forDiagnosis(comparison.config.budget.diagnosis);
-    const diagnosis = await findCauses(runner, comparison, trials, budget);
+    const diagnosis = toExplain && (await findCauses(runner, comparison, toExplain, budget));
     return assembleReport({ ...results, diagnosis, spent: { gate: runner.budget.spent, diagnosis: budget.spent } });
   });
+}
+
+interface Unexplained {
+  findings: TaskFinding[];
+  totalDropped: boolean;
+}
+
+/** Undefined where nothing moved, and for two models, which differ in no line. */
+function unexplained(
+  comparison: Comparison,
+  measurement: TaskMeasurement,
+  written: readonly TaskFinding[],
+): Unexplained | undefined {
+  const findings = [...sortFindings(comparison, measurement.findings).counted, ...written];
+  const totalDropped = comparison.explain.fixes && measurement.total.dropped;
+  const hasMoved = totalDropped || findings.some(({ confirmed }) => confirmed.length > 0);
+  return hasMoved && !changesModel(comparison) ? { findings, totalDropped } : undefined;
 }
 
 function findCauses(
   runner: EpisodeRunner,
   comparison: Comparison,
-  { measurement }: Trials,
+  { findings, totalDropped }: Unexplained,
   budget: Budget,
 ): Promise<Diagnosis> {
   const { base, head, changes, firstFreshTrial, explain } = comparison;
@@ -61,8 +81,7 @@ function findCauses(
       run: (request) => runner.run({ ...request, budget, priority: PRIORITY.retry }),
       model: runner.model({ budget }),
     },
-    // Two models differ in no line.
-    changesModel(comparison) ? [] : sortFindings(comparison, measurement.findings).counted.map(focusOnChangedStep),
-    { fixes: explain.fixes, totalDropped: explain.fixes && !changesModel(comparison) && measurement.total.dropped },
+    findings.map(focusOnChangedStep),
+    { fixes: explain.fixes, totalDropped },
   );
 }

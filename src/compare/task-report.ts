@@ -85,13 +85,14 @@ export function taskReport(finding: TaskFinding, first?: FirstTrial, cause?: Cau
   };
 }
 
-/** A trial that shows the confirmed change, or else any flip. */
+/** A trial that shows the confirmed change, or else any flip, or else a failure. */
 function flipOf({ task, pairs, confirmed: [claim] }: TaskFinding): TaskReport["episodes"] {
-  const pair = pairs.find((candidate) =>
-    claim
-      ? contrastsOf([candidate], claim).some(([better, worse]) => better > worse)
-      : candidate.base.scores.join() !== candidate.head.scores.join(),
-  );
+  const pair =
+    pairs.find((candidate) =>
+      claim
+        ? contrastsOf([candidate], claim).some(([better, worse]) => better > worse)
+        : candidate.base.scores.join() !== candidate.head.scores.join(),
+    ) ?? pairs.find(({ head }) => failureOf(task, head));
   if (!pair) return undefined;
   const [base, head] = [withInterventions(pair.base.trace), withInterventions(pair.head.trace)];
   const parting = base.findIndex((step, index) => JSON.stringify(step) !== JSON.stringify(head[index]));

@@ -12,8 +12,13 @@ import { type Comparison, changedNames } from "./comparison.ts";
 /** Asking which skill a task loads is one call, which later pull requests replay. */
 const MOST_ASKED = 200;
 
-/** Adds the tasks outside the sample that are seen to rely on what changed. Head's first trials choose, and are no evidence. */
 export async function withReachedTasks(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison> {
+  const widened = await withRelyingTasks(runner, comparison);
+  return (await comparison.addTasks?.(runner, widened)) ?? widened;
+}
+
+/** Adds the tasks outside the sample that are seen to rely on what changed. Head's first trials choose, and are no evidence. */
+async function withRelyingTasks(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison> {
   const { head, tasks, unsampled, changes } = comparison;
   const changed = changes.map(changedComponent).filter((component) => kindOf(component).onDemand);
   if (unsampled.length === 0 || changed.length === 0) return comparison;

@@ -1,6 +1,6 @@
 import type { AgentRequest, Trace } from "../agents/agent.ts";
 import { firstTurn } from "../agents/built-in/prompt.ts";
-import type { PlayedTask, Relay, TurnResult } from "../agents/dialogue.ts";
+import type { ChainPlayer, PlayedTask, TurnResult } from "../agents/dialogue.ts";
 import type { Files } from "../files.ts";
 import { unique } from "../lists.ts";
 import { stepsToPlay } from "../tasks/chain.ts";
@@ -27,7 +27,7 @@ export async function playChain(stage: EpisodeContext, assignment: AgentRequest<
   const looksAtFiles = chain.checks.some((check) => !check.aboutLoading && !readsOnlyAnswer(check));
   const results: TurnResult[] = [];
   const left: Files[] = [];
-  const relay: Relay = {
+  const relay: ChainPlayer = {
     steps,
     finish: (result) => results.push(result),
     async begin(index, workspace) {

@@ -1,7 +1,8 @@
 import { sortBy, unique } from "../lists.ts";
 import { priced, totalSpending } from "../models/budget.ts";
 import type { Report } from "./schema.ts";
-import { headline, labelled, toneOf } from "./summary.ts";
+import { labelled } from "./wording/figures.ts";
+import { headline, toneOf } from "./wording/verdict.ts";
 
 export interface LabelledReport {
   label: string;

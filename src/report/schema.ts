@@ -88,7 +88,7 @@ const task = z.object({
   episodes: bySide(episode)
     .extend({ parting: count.describe("The first step that differs.") })
     .optional()
-    .describe("A trial in which it flipped."),
+    .describe("A trial in which it flipped, or else one that head failed."),
 });
 
 const fix = z.object({

@@ -32,7 +32,7 @@ test("an audit gives gains, regressions, tax, mechanisms and what each skill ear
     { skill: "wrap", tasks: 0, wins: [], breaks: [] },
     { skill: "prices", wins: [], breaks: ["tea", "jam"] },
   ]);
-  expect(stdout).toMatch(/prices .* earns nothing/);
+  expect(stdout).toMatch(/prices +harms/);
 });
 
 test("libraries are ranked by net gain, not by gains", async () => {
