@@ -6,7 +6,6 @@ import type { Files } from "../files.ts";
 import { harnessId } from "../harness/file.ts";
 import { type ChangedFile, changedFiles } from "../library/changed-files.ts";
 import { type ComponentChange, compareLibraries } from "../library/changes.ts";
-import type { InvalidSkill } from "../library/library.ts";
 import type { Report } from "../report/schema.ts";
 import { skillsOf, type Task } from "../tasks/task.ts";
 import type { UnreadableTask } from "../tasks/unreadable.ts";
@@ -43,7 +42,7 @@ export interface Comparison {
   /** The same, file by file. */
   files: ChangedFile[];
   /** Valid on base, and not on head. */
-  broken: InvalidSkill[];
+  broken: Report["invalid"];
   /** Changed, and left out of head's library. */
   unseen: Report["coverage"];
   /** New on head, found with no model, and likely to hurt users. */

@@ -49,7 +49,7 @@ export async function readSides(
 }
 
 export function refuseEmpty(libraries: readonly Library[], configFile: string): void {
-  if (libraries.some(({ skills, invalid }) => skills.length + invalid.length > 0)) return;
+  if (libraries.some(({ components, invalid }) => components.length + invalid.length > 0)) return;
   throw new InputError(
     `${configFile}: no SKILL.md was found, outside templates and fixtures. Set "skills:" to the folder that holds the skills' folders.`,
   );

@@ -171,7 +171,9 @@ export const reportSchema = z.object({
     .array(failure.extend({ tasks: z.array(z.string()) }))
     .optional()
     .describe("Head's failed first trials by pattern, the most frequent first."),
-  invalid: z.array(z.object({ path: z.string(), reason: z.string() })).describe("Skills that the change made invalid."),
+  invalid: z
+    .array(z.object({ path: z.string(), line: z.int().optional(), reason: z.string() }))
+    .describe("What installed and parsed on base, and no longer does."),
   faults: z.array(lintFinding).optional().describe("New on head, found with no model, and likely to hurt users."),
   lint: z.array(lintFinding).describe("The other lint findings that head has and base has not."),
   retired: z

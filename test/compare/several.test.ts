@@ -45,6 +45,5 @@ test("the report says which new skill pushed which description out of an agent's
   const comparison = { config: { agent: "codex" }, changes: [{ head: { name: "wrap", description: "Wraps gifts." } }] };
   expect(crowdingNotes(comparison, [{ pairs: [{ base: side("old"), head: side("old", "stock") }] }])).toEqual([
     "On head, codex no longer lists the whole description of stock, pushed out by wrap.",
-    "On both sides, codex has no room to list the whole description of old.",
   ]);
 });

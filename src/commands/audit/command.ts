@@ -5,7 +5,7 @@ import type { RunnerOptions } from "../../episodes/runner.ts";
 import { sortBy } from "../../lists.ts";
 import { columns } from "../../report/plain.ts";
 import type { Report } from "../../report/schema.ts";
-import { taxOf } from "../../report/summary.ts";
+import { taxOf } from "../../report/wording/figures.ts";
 import { asJson, removeRanking, writeFiles, writeReport } from "../../report/write.ts";
 import { signed } from "../../words.ts";
 import { type CommonOptions, EXIT, fromRoot, placeForReport, placeOf, showReport, withProgress } from "../session.ts";

@@ -17,7 +17,7 @@ import {
   resultOfCommit,
 } from "../../report/backtest.ts";
 import { columns, inert } from "../../report/plain.ts";
-import { shortRevision } from "../../report/summary.ts";
+import { shortRevision } from "../../report/wording/figures.ts";
 import { asJson, writeFiles, writeReport } from "../../report/write.ts";
 import { clipped, figure } from "../../words.ts";
 import { type CommonOptions, EXIT, placeOf, showWritten, withProgress } from "../session.ts";

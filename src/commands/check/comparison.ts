@@ -10,10 +10,11 @@ import { CONFIG_FILE } from "../../config/schema.ts";
 import { variantOf } from "../../episodes/variant.ts";
 import { type ObjectCache, openWorkingTree } from "../../git/revision.ts";
 import { changedFiles } from "../../library/changed-files.ts";
-import { brokenFiles, brokenSkills, compareLibraries } from "../../library/changes.ts";
+import { compareLibraries } from "../../library/changes.ts";
 import { alignListings } from "../../library/plugins.ts";
 import { leftOutNote } from "../../library/read.ts";
-import { newFindings } from "../../lint/lint.ts";
+import { freeChecks } from "../../lint/compare.ts";
+import type { Report } from "../../report/schema.ts";
 import { listed } from "../../words.ts";
 
 export interface CheckSource extends RevisionNames {
@@ -46,16 +47,16 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
   const where = await librarySource(trusted);
   const [before, after] = await readSides(where, base, { revision: head, project: own });
   if (!shared.given) refuseEmpty([before.library, after.library], configFile);
-  const broken = [...brokenSkills(before.library, after.library), ...brokenFiles(before, after)];
   const found = compareLibraries(before.library, after.library);
   const harnesses = await readHarnesses({ config, configFile, source: where }, { base, head });
   const [baseLibrary, headLibrary] = alignListings(before.library, after.library, found);
   // Aligning assembles the skills anew, and diagnosis looks a change's skills up in the libraries.
   const changes = compareLibraries(baseLibrary, headLibrary);
-  const lint = newFindings({ ...before, tasks: suite.tasks }, { ...after, tasks: (own ?? project).suite.tasks }, found)
-    .filter(({ rule, file }) => rule !== "left-out" && !broken.some(({ path }) => path === file))
-    .map(({ subject: _, ...finding }) => finding);
-  const named = new Set([...broken.map(({ path }) => path), ...lint.map(({ file }) => file)]);
+  const { broken, faults, advice } = await freeChecks(
+    { ...before, tasks: suite.tasks, model: config.model },
+    { ...after, tasks: (own ?? project).suite.tasks, model: config.model },
+  );
+  const named = new Set([...broken, ...faults].map(({ file }) => file));
 
   const wanted = source.model ?? own?.config.model ?? config.model;
   const isForeign = fromFork && providerOf(wanted) !== providerOf(config.model);
@@ -72,9 +73,10 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
     heading: { command: "check", revisions: { base: tip.commit as string, head: head.commit ?? "working tree" } },
     changes,
     files: changes.length > 0 ? changedFiles(baseLibrary, headLibrary, { base, head }) : [],
-    broken,
+    broken: broken.map(({ file, line, message }) => ({ path: file, line, reason: message })),
+    faults: faults.map(asReported),
     unseen: [...unseenChanges({ base, head }, after, suite.tasks), ...(isForeign ? [unusedModel] : [])],
-    lint,
+    lint: advice.map(asReported),
     unreadable: suite.unreadable ?? [],
     unmerged: merge.unmerged,
     addTasks:
@@ -86,12 +88,20 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
       ...conflictNotes(merge),
       ...project.notes,
       ...(editsConfig ? [`This change edits ${configFile}. The new settings count once it is merged.`] : []),
-      ...after.notes.filter((note) => !broken.map(leftOutNote).includes(note)),
       ...harnesses.notes,
-      ...after.library.invalid.filter(({ path }) => !named.has(path)).map(leftOutNote),
+      ...[...after.omissions.filter(({ kind }) => kind !== "sample"), ...after.library.invalid]
+        .filter(({ path }) => !named.has(path))
+        .map(leftOutNote),
     ],
   });
 }
+
+const asReported = ({ file, line, rule, message }: Report["lint"][number]): Report["lint"][number] => ({
+  file,
+  line,
+  rule,
+  message,
+});
 
 const providerOf = (model: string): string | undefined => model.split("/")[0];
 

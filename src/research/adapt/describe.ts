@@ -1,7 +1,7 @@
 import { LABELS } from "../../agents/failure-labels.ts";
 import { ruleName } from "../../harness/schema.ts";
 import { columns, indented, inert } from "../../report/plain.ts";
-import { costLine } from "../../report/summary.ts";
+import { costLine } from "../../report/wording/figures.ts";
 import { counted, listed, percent, signed } from "../../words.ts";
 import type { Adaptation } from "./adapt.ts";
 import type { Evaluation } from "./held-out.ts";
