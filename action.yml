@@ -16,6 +16,9 @@ inputs:
   report-only:
     description: Post the result, and let a block or an inconclusive run pass. An error still fails.
     default: "false"
+  doctor:
+    description: Only check the set-up. Calls each model once, starts the sandbox and the agent, and tries the token's permissions.
+    default: "false"
   progress-seconds:
     description: How long a run lasts before the comment shows its progress. 0 for never.
     default: "60"

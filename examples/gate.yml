@@ -4,6 +4,7 @@ on:
   issue_comment: { types: [created] }
   merge_group:
   push: { branches: [main] }
+  workflow_dispatch:
 concurrency:
   group: ${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}
   cancel-in-progress: ${{ github.event.action == 'synchronize' }}
@@ -14,5 +15,7 @@ jobs:
     permissions: { actions: read, checks: write, contents: read, pull-requests: write, statuses: write }
     steps:
       - uses: OWNER/regression-tax@v0
+        with:
+          doctor: ${{ github.event_name == 'workflow_dispatch' }}
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -5,6 +5,7 @@ on:
   issue_comment: { types: [created] }
   merge_group:
   push: { branches: [main] }
+  workflow_dispatch:
 concurrency:
   group: ${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}
   cancel-in-progress: ${{ github.event.action == 'synchronize' }}
@@ -20,5 +21,6 @@ jobs:
       - uses: OWNER/regression-tax@v0
         with:
           config: ${{ matrix.library }}/regression-tax.yml
+          doctor: ${{ github.event_name == 'workflow_dispatch' }}
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -19,6 +19,7 @@ export const inputsSchema = z
     "github-token": z.string("Give a token."),
     "bot-login": z.string(),
     "report-only": z.stringbool("Give true or false."),
+    doctor: z.stringbool("Give true or false."),
     "progress-seconds": z.coerce.number("Give a number.").min(0).max(3600),
     "badge-branch": z.string().optional(),
     shard: shard.optional(),

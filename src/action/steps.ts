@@ -18,8 +18,10 @@ const noteUnfinished = (target: Target | null): void => saveState("unfinished", 
 
 export async function mainStep(): Promise<void> {
   if (process.env.ACTIONS_ID_TOKEN_REQUEST_URL) supplyIdentityTokens(getIDToken);
-  const { job, event } = setUp(readInputs());
+  const inputs = readInputs();
+  const { job, event } = setUp(inputs);
   rmSync(job.stateFolder, { recursive: true, force: true });
+  if (inputs.doctor) return (await import("./doctor.ts")).doctorStep(job, event.commit);
   const run = await serve(job, event);
   noteUnfinished(null);
   if ("why" in run) info(inert(run.why));

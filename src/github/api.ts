@@ -54,6 +54,8 @@ export interface BranchTip {
 export interface GitHub {
   pullRequest(number: number): Promise<PullRequest>;
   openPullRequestsFrom(owner: string, branch: string): Promise<PullRequest[]>;
+  /** The number of the newest one that is not locked, open or not. */
+  latestPullRequest(): Promise<number | undefined>;
   /** The pull request whose merge made this commit. */
   mergedAs(commit: string): Promise<PullRequest | undefined>;
   /** The branch's tip, and how deep a fetch of it and of `commit` must go to hold their merge base. */

@@ -64,6 +64,9 @@ export function connect(repository: Repository, connection: Connection): GitHub 
       return pullRequestSchema.array().parse(data);
     },
 
+    latestPullRequest: async () =>
+      (await rest.pulls.list({ ...here, state: "all" })).data.find(({ locked }) => !locked)?.number,
+
     async mergedAs(commit_sha) {
       const { data } = await rest.repos.listPullRequestsAssociatedWithCommit({ ...here, commit_sha });
       return pullRequestSchema.optional().parse(data.find(({ merged_at }) => merged_at));

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { workflowText } from "../../src/github/workflow.ts";
+import { configSchema } from "../../src/config/schema.ts";
+import { workflowFor } from "../../src/github/workflow.ts";
 import { departuresOf } from "./openapi.ts";
 
 const filesIn = (folder, ending) =>
@@ -22,9 +23,9 @@ function actionlint(input) {
 }
 
 test.each([
-  ...["anthropic/m", "openai/m", "openai-compatible/m"].map((model) => [
+  ...["anthropic/m", "openai/m", "openai-compatible/m", "vertex/m"].map((model) => [
     `the workflow for ${model}`,
-    workflowText(model),
+    workflowFor({ config: configSchema.parse({ model }), configFile: "a b/gate.yml" }).text,
   ]),
   ...["examples", ".github/workflows"]
     .flatMap((folder) => filesIn(folder, ".yml"))

@@ -32,6 +32,7 @@ export async function localGitHub(files, { enterprise = false } = {}) {
     caches: [],
     blobs: new Map(),
     requests: [],
+    identityTokens: [],
     intercept: undefined,
     delayResults: undefined,
     apiPath: enterprise ? "/api/v3" : "/api",
@@ -57,5 +58,12 @@ export async function localGitHub(files, { enterprise = false } = {}) {
 function serviceFor(hub, path) {
   if (path.startsWith(`${hub.apiPath}/`)) return serveRest;
   if (path.startsWith("/twirp/")) return serveResults;
+  if (path === "/identity") return serveIdentity;
   return path.startsWith("/store/") ? serveBlob : serveGit;
+}
+
+/** The runner's OIDC service. Each token is a new one. */
+function serveIdentity(hub, { url }) {
+  hub.identityTokens.push({ value: `identity-${hub.nextId()}`, audience: url.searchParams.get("audience") });
+  return { body: hub.identityTokens.at(-1) };
 }

@@ -25,7 +25,8 @@ function page(items, { url }) {
 }
 
 const pullOf = (hub, number) => hub.pulls.find((pull) => pull.number === Number(number));
-const tooLong = (body) => Buffer.byteLength(body) > 65_536 && refusal(422, "Body is too long");
+const badBody = (body) =>
+  (body === "" || Buffer.byteLength(body) > 65_536) && refusal(422, "Body is blank or too long");
 
 function orMissing(answer) {
   try {
@@ -69,7 +70,10 @@ const ROUTES = [
     "pull-requests",
     (hub, call) =>
       page(
-        hub.pulls.filter(({ state, head }) => state === "open" && head.label === call.url.searchParams.get("head")),
+        hub.pulls
+          .filter(({ state }) => ["all", state].includes(call.url.searchParams.get("state") ?? "open"))
+          .filter(({ head }) => [null, head.label].includes(call.url.searchParams.get("head")))
+          .reverse(),
         call,
       ),
   ],
@@ -104,13 +108,13 @@ const ROUTES = [
   [
     "POST /issues/{issue_number}/comments",
     "pull-requests",
-    (hub, { body, login }, number) => tooLong(body.body) || created(addComment(hub, Number(number), login, body.body)),
+    (hub, { body, login }, number) => badBody(body.body) || created(addComment(hub, Number(number), login, body.body)),
   ],
   [
     "PATCH /issues/comments/{comment_id}",
     "pull-requests",
     (hub, { body }, id) =>
-      tooLong(body.body) || {
+      badBody(body.body) || {
         body: Object.assign(
           hub.comments.find((comment) => comment.id === Number(id)),
           body,

@@ -4,21 +4,21 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { basename, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { parse } from "yaml";
-import { workflowText } from "../../../src/github/workflow.ts";
 import { reportSchema } from "../../../src/report/schema.ts";
 import { BOT, REPOSITORY } from "./hub.ts";
 
 export const METADATA = parse(readFileSync("action.yml", "utf8"));
 
-/** Runs get no more than the workflow that users paste. */
-export const PERMISSIONS = parse(workflowText("openai/any")).jobs.gate.permissions;
-
 export const permissionsIn = (example, job = "gate") =>
   parse(readFileSync(`examples/${example}.yml`, "utf8")).jobs[job].permissions;
 
+/** Runs get no more than the workflow that users paste. */
+export const PERMISSIONS = permissionsIn("gate");
+
 /** GitHub gives a fork's own run a token that only reads, and no secret. */
 function grantsFor(event, { permissions = PERMISSIONS, secrets }) {
-  if (event.workflow_run.head_repository_id === REPOSITORY.id) return { permissions, secrets };
+  if (event.name !== "pull_request" || event.workflow_run.head_repository_id === REPOSITORY.id)
+    return { permissions, secrets };
   return { permissions: Object.fromEntries(Object.keys(permissions).map((name) => [name, "read"])), secrets: {} };
 }
 
@@ -65,6 +65,10 @@ export async function runAction(hub, event, options) {
     ACTIONS_RUNTIME_TOKEN: runtimeToken,
     ACTIONS_RESULTS_URL: hub.origin,
     ACTIONS_CACHE_SERVICE_V2: "true",
+    ...(permissions["id-token"] === "write" && {
+      ACTIONS_ID_TOKEN_REQUEST_URL: `${hub.origin}/identity?api-version=2.0`,
+      ACTIONS_ID_TOKEN_REQUEST_TOKEN: runtimeToken,
+    }),
   };
   async function step(script, state = {}, stop?) {
     const child = spawn(node, [resolve(".build", basename(script))], { cwd: workspace, env: { ...env, ...state } });

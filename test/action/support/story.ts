@@ -6,9 +6,15 @@ import { BOT, FORK, localGitHub, REPOSITORY } from "./hub.ts";
 import { addComment } from "./rest-api.ts";
 import { runAction } from "./runner.ts";
 
-/** The shop on a local GitHub, with the things that people do there. Each gives the event that GitHub would send. */
-export async function openStory({ node = process.execPath, files = {}, enterprise = false } = {}) {
-  const [model, hub] = await Promise.all([modelServer(shopkeeper), localGitHub(shopFiles(files), { enterprise })]);
+/** The shop, or another library, on a local GitHub, with the things that people do there. Each gives the event that GitHub would send. */
+export async function openStory({
+  node = process.execPath,
+  files = {},
+  library = shopFiles(files),
+  script = shopkeeper,
+  enterprise = false,
+} = {}) {
+  const [model, hub] = await Promise.all([modelServer(script), localGitHub(library, { enterprise })]);
   const { git, commit } = hub.repo;
   const machines = temporaryFolder();
   const busy = new Set();
@@ -26,7 +32,7 @@ export async function openStory({ node = process.execPath, files = {}, enterpris
       sha,
       payload: structuredClone(name === "schedule" ? payload : { repository: REPOSITORY, ...payload }),
       workflow_run: { id: hub.nextId(), event: name, repository_id: REPOSITORY.id, ...own, ...head },
-      readOnlyCache: ["issue_comment", "workflow_run"].includes(name),
+      readOnlyCache: ["issue_comment", "workflow_run", "pull_request_target"].includes(name),
     };
   }
 
@@ -112,18 +118,18 @@ export async function openStory({ node = process.execPath, files = {}, enterpris
   const statusOf = (sha, context = "regression-tax") =>
     hub.statuses.findLast((status) => status.sha === sha && status.context === context)?.state;
 
-  /** Holds every model call from now until `release`. `reached` resolves at the first. */
-  function holdModel({ after = 0 } = {}) {
+  /** Holds the model's calls from now until `release`, or only those that `only` picks. `reached` resolves at the first. */
+  function holdModel({ after = 0, only = (_) => true } = {}) {
     const hold = {};
     const released = new Promise((resolve) => Object.assign(hold, { release: resolve }));
     const reached = new Promise((resolve) => Object.assign(hold, { reach: resolve }));
     let calls = 0;
     model.script = async (request) => {
-      if (calls++ >= after) {
+      if (calls++ >= after && only(request)) {
         hold.reach();
         await released;
       }
-      return shopkeeper(request);
+      return script(request);
     };
     return { reached, release: hold.release };
   }
