@@ -13,7 +13,13 @@ jobs:
   gate:
     if: github.event_name != 'issue_comment' || startsWith(github.event.comment.body, '/regression-tax')
     runs-on: ubuntu-latest
-    permissions: { actions: read, checks: write, contents: read, id-token: write, pull-requests: write, statuses: write }
+    permissions:
+      actions: read
+      checks: write
+      contents: read
+      pull-requests: write
+      statuses: write
+      id-token: write
     steps:
       - uses: OWNER/regression-tax@v0
         with:

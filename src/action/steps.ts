@@ -17,6 +17,8 @@ import { type Inputs, readInputs } from "./inputs.ts";
 const noteUnfinished = (target: Target | null): void => saveState("unfinished", JSON.stringify(target));
 
 export async function mainStep(): Promise<void> {
+  // Lets a run that needs real programs install the sandbox, on a runner that GitHub throws away.
+  process.env.REGRESSION_TAX_PREPARE_SANDBOX = "1";
   if (process.env.ACTIONS_ID_TOKEN_REQUEST_URL) supplyIdentityTokens(getIDToken);
   const inputs = readInputs();
   const { job, event } = setUp(inputs);

@@ -4,6 +4,7 @@ import { digest } from "../digest.ts";
 import type { Revision } from "../git/revision.ts";
 import { harnessId } from "../harness/file.ts";
 import { isWithin } from "../paths.ts";
+import { rowsWith } from "../report/behaviour.ts";
 import type { Report } from "../report/schema.ts";
 import { taskDigest } from "../tasks/task.ts";
 import type { Comment } from "./api.ts";
@@ -59,11 +60,14 @@ export function findingsOf({ rules }: Comparison, report: Report): string[] {
     ...report.grounds.map((ground) => ["ground", ground]),
     // Another agent's or model's run can fail with no task to show for it.
     ...(report.runs ?? []).flatMap(({ label, verdict }) => (verdict === "pass" ? [] : [["run", label, verdict]])),
-    ...report.tasks.flatMap(({ id, outcome, checks, intended }) => {
+    ...report.tasks.flatMap(({ id, outcome, checks, intended, modelWritten }) => {
+      if (modelWritten && !report.runs) return [];
       if (outcome === "unmeasured") return [[outcome, id]];
       const lost = checks.filter(({ change }) => change === "lost");
       return outcome === "regression" && !intended ? lost.map(({ label }) => [outcome, id, label]) : [];
     }),
+    // By the rule, which outlasts the tasks that were written for it.
+    ...rowsWith(report.behaviour, "regression").map(({ file, rule }) => ["rule", file, rule]),
     // These two count even where a regression blocks first, and the grounds name only that.
     ...(rules.untested === "block" ? report.coverage : []).flatMap(({ skill, file, key, gap }) =>
       gap ? [["untested", skill, file, key]] : [],

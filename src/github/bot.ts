@@ -1,9 +1,10 @@
 import { InputError } from "../errors.ts";
 import { explainTask } from "../report/explain.ts";
 import { code, codeBlock, table, text } from "../report/markdown.ts";
+import { legible } from "../report/plain.ts";
 import type { Report } from "../report/schema.ts";
 import { shortRevision } from "../report/summary.ts";
-import { clipped } from "../words.ts";
+import { clipped, counted } from "../words.ts";
 import { MOST_FINDINGS } from "./acceptance.ts";
 import type { Comment, PullRequest } from "./api.ts";
 import { UNTIL } from "./comment.ts";
@@ -16,11 +17,13 @@ import { readThread, writeThread } from "./thread.ts";
 
 /** A character can take three bytes, or add one to each of the fences. */
 const MOST_EXPLANATION = 15_000;
+const MOST_PATCH_BYTES = 60_000;
 
 const HELP = {
   run: "Tests the pull request again. For a fork, add the full hash of the commit that you read.",
   "explain <task>": "Shows what the agent did on that task, before and after the change.",
   "accept <reason>": `Lets a blocked change merge. That ${UNTIL}.`,
+  keep: "Answers with a patch that adds the useful model-written tasks to the repository.",
   help: "Shows this table.",
 };
 
@@ -80,6 +83,8 @@ export async function answer(
     case "explain":
       if (!argument) return `Name a task: ${usage(gate, "explain <task>")}.`;
       return fromReport((report) => explain(report, argument.replace(/^`|`$/g, "")));
+    case "keep":
+      return fromReport(keep);
     default:
       return (verb === "help" ? "" : `There is no command ${code(verb)}.\n\n`) + helpText(gate);
   }
@@ -137,4 +142,20 @@ function explain(report: Report, task: string): string {
     if (error instanceof InputError) return text(error.message, 1000);
     throw error;
   }
+}
+
+async function keep(report: Report): Promise<string> {
+  const kept = (await import("../commands/keep.ts")).keptTasks(report);
+  if (!kept)
+    return "There is nothing to keep: the last run has no model-written task that the agent passes only with the skill.";
+  const tasks = counted(kept.count, "model-written task");
+  const block = codeBlock(kept.patch, "diff");
+  if (Buffer.byteLength(block) > MOST_PATCH_BYTES || legible(kept.patch) !== kept.patch) {
+    return `The patch with ${tasks} cannot be shown in a comment. Download the report's folder from the job's artifacts, and run ${code("regression-tax keep --out FOLDER")}.`;
+  }
+  return [
+    `This patch adds ${tasks}, which later pull requests must then pass. Read it first: the model knew only what the skill says.`,
+    `Save it as ${code("keep.patch")}, run ${code("git apply --index keep.patch")} and commit. If the config has ${code("tasks:")}, that must name the new file.`,
+    block,
+  ].join("\n\n");
 }

@@ -8,9 +8,10 @@ import { counted } from "../words.ts";
 import type { Job } from "./job.ts";
 import { repositoryWith } from "./load.ts";
 import { when } from "./rest.ts";
+import type { PERMISSIONS } from "./workflow.ts";
 
 /** GitHub cannot be asked what a token may do, so each permission is tried. Each gives what it did. */
-const PERMISSIONS: Record<string, (job: Job, commit: string) => Promise<string>> = {
+const USES: Record<(typeof PERMISSIONS)[number], (job: Job, commit: string) => Promise<string>> = {
   async "actions: read"({ github, gate }) {
     await github.artifacts(gate.slug);
     return "Listed the artifacts.";
@@ -42,7 +43,7 @@ const nameOf = ({ context }: Job["gate"]): string => `${context} doctor`;
 
 /** What `doctor` checks, under the config at that commit, and then the token. */
 export async function examineJob(job: Job, commit: string): Promise<Finding[]> {
-  const permissions = Object.entries(PERMISSIONS).map(([permission, use]) => {
+  const permissions = Object.entries(USES).map(([permission, use]) => {
     const subject = `Permission ${permission}`;
     return use(job, commit).then(
       (text) => ({ subject, ok: true, text }),

@@ -2,11 +2,13 @@ import { ownFilesOf } from "../compare/comparison.ts";
 import { linesOf } from "../diagnosis/parts.ts";
 import { digest } from "../digest.ts";
 import type { Files } from "../files.ts";
+import { rowsWith } from "../report/behaviour.ts";
 import { codeBlock } from "../report/markdown.ts";
 import { legible } from "../report/plain.ts";
 import type { Fix } from "../report/schema.ts";
 import { causeGroups, fixLine, mechanismsOf } from "../report/summary.ts";
-import { clipped, counted, listed } from "../words.ts";
+import { offeredFixes } from "../report/wording/causes.ts";
+import { clipped, counted, figure, listed } from "../words.ts";
 import type { Annotation, LineComment, PullRequest } from "./api.ts";
 import type { SettledRun } from "./evaluate.ts";
 import { PRODUCT } from "./gate.ts";
@@ -22,8 +24,9 @@ export async function markLines(job: Job, { pull, onDefaultBranch }: PullTarget,
   const { report, comparison, acceptance, summary } = run;
   if (!report || !comparison) return;
   if (!acceptance) {
+    const fixes = offeredFixes(report).map(({ fix }) => fix);
     await attempt(job, { what: "suggest the fixes", needs: "pull-requests: write" }, () =>
-      suggestFixes(job, pull, suggestionsOf(report.fixes, ownFilesOf(comparison))),
+      suggestFixes(job, pull, suggestionsOf(fixes, ownFilesOf(comparison))),
     );
   }
   // The log's own annotations reach the diff only when the job runs on the pull request's commit.
@@ -62,7 +65,19 @@ export function annotationsOf({ report, status }: SettledRun): Annotation[] {
   const lint = [...(report.faults ?? []), ...report.lint].map(
     ({ file, line, rule, message }): Annotation => ({ level: "warning", file, line, title: rule, message }),
   );
-  return [...invalid, ...culprits, ...lint];
+  const ignored = rowsWith(report.behaviour, "ignored").map(
+    ({ file, line, statement, after }): Annotation => ({
+      level: "warning",
+      file,
+      line,
+      title: "The agent ignores this line",
+      message: clipped(
+        `A model-written check passed only ${figure(after.passed)} of ${after.trials} times: ${statement}`,
+        1000,
+      ),
+    }),
+  );
+  return [...invalid, ...culprits, ...ignored, ...lint];
 }
 
 /** Posts the tested fixes as one review, without those that an earlier run has suggested. */

@@ -1,4 +1,3 @@
-import { prepareRunnerSandbox } from "../agents/sandbox/system/runner.ts";
 import { compare } from "../compare/compare.ts";
 import { needsEpisodes } from "../compare/comparison.ts";
 import type { CompareOptions } from "../compare/run.ts";
@@ -37,7 +36,6 @@ export function actionsJob(settings: Omit<ActionsJob, "measure" | "keep">): Acti
     ...settings,
     async measure(target, comparison, { onProgress, onVerdict }) {
       if (!needsEpisodes(comparison)) return compare(comparison, { stateFolder });
-      await prepareRunnerSandbox(comparison.config);
       const tapes = new Tapes(settings, target);
       await tapes.restore();
       const options: CompareOptions = {
@@ -122,7 +120,6 @@ async function serveShard(job: ActionsJob, shard: Shard, occasion: Target | Comm
   const { comparison } = loaded;
   if (!needsEpisodes(comparison))
     return skipped("This shard has nothing to run, because the verdict needs no model call.");
-  await prepareRunnerSandbox(comparison.config);
   await restoreShard(job, target, shard);
   job.onStart(target);
   const bill = await recordShare(comparison, { stateFolder: job.stateFolder }, shard);

@@ -20,7 +20,8 @@ const SETTING = { what: "set the commit status", needs: "statuses: write" };
 
 /** What a run means for merging. `acceptance` must cover it. A status has no amber, so its words say that. */
 export function statusOf(job: Job, { verdict, amber, headline }: RunSummary, acceptance?: Acceptance): CommitStatus {
-  if (verdict === "pass") return { state: "success", description: amber ? `Warning. ${headline}` : headline };
+  if (verdict === "pass")
+    return { state: "success", description: amber ? `Passes with a warning. ${headline}` : headline };
   if (acceptance) return { state: "success", description: `Accepted by ${acceptance.by}: ${acceptance.reason}` };
   if (job.reportOnly && verdict !== "error")
     return { state: "success", description: `Not enforced (report-only). ${headline}` };

@@ -1,12 +1,20 @@
 import { posix } from "node:path";
 import { choicesOf } from "../config/choices.ts";
 import { CONFIG_FILE, type Config } from "../config/schema.ts";
-import { unique } from "../lists.ts";
 import { credentialsFor } from "../models/providers/index.ts";
 import { gateOf } from "./gate.ts";
 
 /** What `uses:` names. */
 export const ACTION = "OWNER/regression-tax@v0";
+
+/** What the job's token needs. */
+export const PERMISSIONS = [
+  "actions: read",
+  "checks: write",
+  "contents: read",
+  "pull-requests: write",
+  "statuses: write",
+] as const;
 
 export interface WorkflowSettings {
   config: Pick<Config, "agent" | "model" | "judge" | "also">;
@@ -22,10 +30,7 @@ export interface WorkflowSettings {
 export function workflowFor(settings: WorkflowSettings): { text: string; steps: string[] } {
   const { config, configFile = CONFIG_FILE, branch = "main", keyless } = settings;
   const models = [...choicesOf(config).map(({ model }) => model), config.judge ?? config.model];
-  const needs = models.map((model) => credentialsFor(model, { keyless }));
-  const secrets = unique(needs.flatMap(({ secrets }) => secrets));
-  const variables = unique(needs.flatMap(({ variables }) => variables));
-  const identity = needs.some(({ identityToken }) => identityToken) ? " id-token: write," : "";
+  const { secrets, variables, identityToken } = credentialsFor(models, { keyless });
   const inputs = [
     ...(posix.normalize(configFile) === CONFIG_FILE ? [] : [`config: ${scalar(configFile)}`]),
     `doctor: ${expression("github.event_name == 'workflow_dispatch'")}`,
@@ -48,7 +53,7 @@ jobs:
   gate:
     if: github.event_name != 'issue_comment' || startsWith(github.event.comment.body, '/regression-tax')
     runs-on: ubuntu-latest
-    permissions: { actions: read, checks: write, contents: read,${identity} pull-requests: write, statuses: write }
+    permissions:${identityToken ? ["", ...PERMISSIONS, "id-token: write"].join("\n      ") : ` { ${PERMISSIONS.join(", ")} }`}
     steps:
       - uses: ${ACTION}
 ${section("with", inputs)}${section("env", env)}`;

@@ -26,7 +26,7 @@ test("a new skill with its own tasks passes green", async () => {
   const story = await openCafe(TEA);
   const { status, outputs, report, description } = await checkBothWays(story, story.openPull(tested("milk")));
   expect([status, outputs.cautions, report.proposed.length]).toEqual([0, "", 3]);
-  expect(description).not.toContain("Warning");
+  expect(description).not.toContain("warning");
 });
 
 test("a library with no tasks passes with a warning, on a pull request, in the queue and once merged", async () => {
@@ -34,7 +34,10 @@ test("a library with no tasks passes with a warning, on a pull request, in the q
   const pull = story.openPull(REWORDED);
   const { status, paid, outputs, description } = await checkBothWays(story, pull);
   expect([status, paid, outputs.cautions, pull.status()]).toEqual([0, 0, "untested", "success"]);
-  expect([description, pull.text()]).toEqual([expect.stringMatching(/^Warning/), expect.stringContaining("⚠️")]);
+  expect([description, pull.text()]).toEqual([
+    expect.stringMatching(/^Passes with a warning/),
+    expect.stringContaining("⚠️"),
+  ]);
   const queued = pull.enqueue();
   expect(await story.run(queued)).toMatchObject({ status: 0, outputs: { cautions: "untested" } });
   expect((await story.run(pull.merge(queued.sha))).status).toBe(0);
