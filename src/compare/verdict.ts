@@ -1,11 +1,11 @@
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
+import { withoutSandboxFaults } from "../episodes/missing-programs.ts";
 import { type Finding, type Measurement, netOf, type Outcome } from "../gate/measure.ts";
 import { mean } from "../lists.ts";
 import { type Behaviour, rowsWith } from "../report/behaviour.ts";
 import type { Caution, Ground, Report } from "../report/schema.ts";
 import { counts, type Task } from "../tasks/task.ts";
 import { type Comparison, changedNames, type Rules } from "./comparison.ts";
-import { withoutSandboxFaults } from "./missing-programs.ts";
 
 // Every rule of the verdict is in this file.
 

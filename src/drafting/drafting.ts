@@ -1,6 +1,7 @@
 import type { TaskFinding } from "../episodes/episode.ts";
+import { blameSandbox } from "../episodes/missing-programs.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
-import { InputError, messageOf, Unmeasured } from "../errors.ts";
+import { MissingKeyError, messageOf, Unmeasured } from "../errors.ts";
 import { measure } from "../gate/measure.ts";
 import type { Behaviour } from "../report/behaviour.ts";
 import { judgeDrafts } from "./behaviour.ts";
@@ -8,7 +9,7 @@ import { type Change, type DraftPlan, planDrafts } from "./plan.ts";
 import { runPromise } from "./promises.ts";
 import { NoUsableReply } from "./request.ts";
 import type { Subject } from "./subjects.ts";
-import { type Drafted, type DraftingContext, draftSubject } from "./tryout.ts";
+import { type Drafted, type DraftingContext, draftSubject, withRoutingFromText } from "./tryout.ts";
 import { writeDrafts } from "./write.ts";
 
 export interface DraftResults {
@@ -29,7 +30,7 @@ export async function testWithDrafts(
   const plan = planDrafts(change);
   if (plan.targets.length === 0) return { regressions: [] };
   const context = forgiving(runner, change);
-  const drafted = await draftTasks(context, plan);
+  const drafted = await withRoutingFromText(context, await draftTasks(context, plan));
   const kept = drafted.flatMap((one) => one.kept);
   const guards = kept.filter(({ subject }) => subject.side === "base");
   const [{ findings }, promises] = await Promise.all([
@@ -45,13 +46,18 @@ export async function testWithDrafts(
         .map(async (one) => [one.task, await runPromise(context, one)] as const),
     ),
   ]);
-  return judgeDrafts(context, { targets: plan.targets, drafted, findings, promises: new Map(promises) });
+  return judgeDrafts(context, {
+    targets: plan.targets,
+    drafted,
+    findings: findings.map(blameSandbox),
+    promises: new Map(promises),
+  });
 }
 
-/** A missing or refused key stops a run that has tasks of its own, before it comes to this. One with none goes on untested. */
+/** With no key, as on a pull request from a fork, the change goes on untested. A key that is refused is still an error. */
 function forgiving(runner: EpisodeRunner, { base, head }: Change): DraftingContext {
   function halt(error: unknown): Unmeasured {
-    if (error instanceof InputError) return new Unmeasured(error.message, "halted");
+    if (error instanceof MissingKeyError) return new Unmeasured(error.message, "halted");
     throw error;
   }
   return {

@@ -1,5 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import type { Variant } from "../episodes/variant.ts";
+import type { ChangedFile } from "../library/changed-files.ts";
+import type { ComponentChange } from "../library/changes.ts";
 import { sum } from "../lists.ts";
 import { estimateTokens } from "../models/model.ts";
 import { describeSubject } from "./request.ts";
@@ -16,6 +18,8 @@ const USUAL = { episodes: 7, calls: 4, growthTokens: 1500, draftTokens: 3000 };
 export interface Change {
   base: Variant;
   head: Variant;
+  changes: readonly ComponentChange[];
+  files: readonly ChangedFile[];
   config: Pick<Config, "draftTasks" | "budget">;
 }
 
@@ -34,10 +38,10 @@ function tokensPerTask(subject: Subject): number {
 }
 
 /** Deals out the tasks: first one for each changed file, then one for each other subject, and so on. */
-export function planDrafts({ base, head, config }: Change): DraftPlan {
+export function planDrafts({ base, head, changes, files, config }: Change): DraftPlan {
   const room = new Map<Subject, number>();
   if (!config.draftTasks) return { targets: [], room };
-  const targets = targetsOf({ base: base.library, head: head.library });
+  const targets = targetsOf({ base: base.library, head: head.library }, changes, files);
   const wanted = targets.filter(({ subjects }) => subjects.length > 0);
   const subjects = [0, 1].flatMap((place) => wanted.flatMap((target) => target.subjects[place] ?? []));
   const turns = Array.from({ length: MOST_PER_SUBJECT.base }, (_, round) =>

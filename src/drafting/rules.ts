@@ -64,7 +64,7 @@ export function rulesIn(file: string, text: string): Rule[] {
   return markdown.parse(text, {}).flatMap(({ type, map, content }) => {
     if (type.startsWith("table_")) isInTable = type === "table_open";
     if (!map) return [];
-    if (type === "fence" || type === "code_block") return code(...map);
+    if (type === "fence" || type === "code_block") return code(...map).filter(({ text }) => !/^(```|~~~)/.test(text));
     if (type === "tr_open") return code(...map).map((row) => ({ ...row, wording: wordingOf(row.text), isCode: false }));
     return type === "inline" && !isInTable ? sentencesIn(file, content, map[0] + 1) : [];
   });

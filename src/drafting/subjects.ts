@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { isBinary, isLfsPointer, type StoredFile, textOf } from "../files.ts";
 import type { Side } from "../gate/series.ts";
-import { type ChangedFile, changedFiles } from "../library/changed-files.ts";
-import { compareLibraries } from "../library/changes.ts";
+import type { ChangedFile } from "../library/changed-files.ts";
+import type { ComponentChange } from "../library/changes.ts";
 import type { Component } from "../library/component.ts";
 import type { Library } from "../library/library.ts";
 import { nearestSkills } from "../library/relations.ts";
@@ -87,13 +87,16 @@ export const rulesChanged = ({ edits }: Pick<Target, "edits">, counts: (rule: Ru
   );
 
 /** What a change gives a model to write tasks about: main texts before other files, and large edits before small ones. */
-export function targetsOf(libraries: Libraries): Target[] {
-  const { base, head } = libraries;
+export function targetsOf(
+  libraries: Libraries,
+  all: readonly ComponentChange[],
+  changed: readonly ChangedFile[],
+): Target[] {
   // A component that is gone is retired, and one of its tasks could only say so.
-  const changes = compareLibraries(base, head).flatMap(({ base: before, head: after }) =>
+  const changes = all.flatMap(({ base: before, head: after }) =>
     after && KINDS_WITH_TEXT.includes(after.kind) ? { before, after } : [],
   );
-  const files = changedFiles(base, head).filter((file) => file.body || !file.isMain);
+  const files = changed.filter((file) => file.body || !file.isMain);
   const texts = files.flatMap((file) => {
     const holds = (component?: Component): boolean =>
       component?.path === file.path || (component?.resources.includes(file.path) ?? false);

@@ -21,6 +21,7 @@ export function taskFileText(model: string, tasks: readonly WrittenTask[]): stri
     start,
     untilLoad: kind === "routing" ? checks.map(({ expect }) => expect.loads) : undefined,
     prompt,
+    reply: false,
     files: files.length > 0 ? files : undefined,
     expect: checks.map(({ expect, negated, statement }) => ({
       ...(negated ? { not: expect } : expect),

@@ -9,7 +9,7 @@ import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import type { Models } from "./request.ts";
 import type { Subject } from "./subjects.ts";
-import { type Draft, type Rejection, taskOf, writeDrafts } from "./write.ts";
+import { type Draft, type Rejection, routingDraft, taskOf, writeDrafts } from "./write.ts";
 
 /** One slip must not cost a task. The gate takes none of these trials as evidence. */
 const TRIES = 3;
@@ -116,4 +116,18 @@ export async function draftSubject(context: DraftingContext, subject: Subject, r
   }
   const kept = [true, false].flatMap((needs) => tried.flatMap(({ kept }) => (kept?.needsSkill === needs ? kept : [])));
   return { subject, kept: kept.slice(0, room), rejections: faults(), untestable: first.untestable };
+}
+
+/** Where the model wrote no request for a new description, one that it wrote for the skill's text should load the skill. */
+export function withRoutingFromText(context: DraftingContext, drafted: readonly Drafted[]): Promise<Drafted[]> {
+  const all = drafted.flatMap(({ kept }) => kept);
+  return Promise.all(
+    drafted.map(async (one) => {
+      const { subject, kept, rejections } = one;
+      if (subject.part !== "description" || subject.side !== "head" || kept.length + rejections.length > 0) return one;
+      const source = all.find((other) => other.subject.component === subject.component && other.needsSkill);
+      const tried = source && (await tryOut(context, routingDraft(subject, source)));
+      return tried?.kept ? { ...one, kept: [tried.kept] } : one;
+    }),
+  );
 }

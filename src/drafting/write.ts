@@ -140,14 +140,22 @@ function draftCheck(check: ReplyCheck, rules: Rule[], task: { prompt: string; pa
     : { ...common, statement, expect: { judge: statement } };
 }
 
+/** Asks whether `source`'s prompt loads the skill whose description is the subject. */
+export function routingDraft(subject: Subject, source: Draft): Draft {
+  const { passage } = subject;
+  const rules = passage.rules.slice(0, 1);
+  const check = { statement: "", quote: rules[0]?.text ?? "" };
+  const checks = [draftCheck(check, rules, { prompt: source.prompt, passages: [passage] })];
+  return draftOf(subject, source, checks);
+}
+
 const escapeGlob = (name: string): string => name.replace(/[*?[\]{}()!]/g, "\\$&");
 
 function draftOf(subject: Subject, { prompt, files = [] }: ReplyTask, checks: DraftCheck[]): Draft {
   const { name, kind } = subject.component;
-  const inputs =
-    subject.part === "text" ? files.map(({ path, content }) => ({ path: posix.normalize(path), content })) : [];
+  const inputs = files.map(({ path, content }) => ({ path: posix.normalize(path), content }));
   return {
-    id: `model-written/${name}/${digest(subject.side, subject.passage.path, prompt, inputs).slice(0, 6)}`,
+    id: `model-written/${name}/${digest(subject.side, subject.part, subject.passage.path, prompt, inputs).slice(0, 6)}`,
     kind: kindOf(subject),
     skill: kind === "instruction file" ? undefined : name,
     start: subject.start,
@@ -168,5 +176,7 @@ export function taskOf({ id, skill, start, prompt, files, checks: written }: Dra
   });
   const inputs = new Map(files.map(({ path, content }) => [path, textFile(content)]));
   const source = { file, line };
-  return { id, skill, start, prompt, files: inputs, checks, critical: false, source, ...onlyAboutLoading(checks) };
+  // A stock reply would tell the agent to go on where a rule says to ask and wait.
+  const task = { id, skill, start, prompt, files: inputs, checks, critical: false, source, reply: false as const };
+  return { ...task, ...onlyAboutLoading(checks) };
 }

@@ -80,12 +80,16 @@ export const shownRows = ({ rows }: Behaviour): BehaviourRow[] =>
     ({ result }) => Object.keys(RESULTS).indexOf(result),
   );
 
+const MOST_UNTESTABLE = 3;
+
+const shortPath = (file: string): string => file.split("/").slice(-2).join("/");
+
 export const BEHAVIOUR_HEADINGS = ["", "The agent", "Before", "After", "Line"];
 
 /** Plain text, which each rendering must escape. */
 export function behaviourCells({ result, statement, before, after, file, line }: BehaviourRow): string[] {
   const counts = [before, after].map(({ passed, trials }) => `${figure(passed)}/${trials}`);
-  const place = `${file.split("/").slice(-2).join("/")}:${line}${result === "dropped" ? " (old)" : ""}`;
+  const place = `${shortPath(file)}:${line}${result === "dropped" ? " (old)" : ""}`;
   return [RESULTS[result], statement, ...counts, place];
 }
 
@@ -104,16 +108,19 @@ export function behaviourWarnings(behaviour: Behaviour | undefined): string[] {
 export function behaviourNotes(behaviour: Behaviour): string[] {
   const { tasks, rules, untestable } = behaviour;
   const kept = rowsWith(behaviour, "kept").length;
-  const share = `${counted(tasks.length, "model-written task")} tested ${figure(rules.tested)} of the ${counted(rules.of, "changed sentence or line", "changed sentences and lines")}`;
+  const changed = counted(rules.of, "changed sentence or line", "changed sentences and lines");
+  const summary = [
+    `${counted(tasks.length, "model-written task")} ran for this change.`,
+    shownRows(behaviour).length > 0 && "Before and After count the runs that passed.",
+    kept > 0 && `No loss was found in ${counted(kept, "check")} on the old rules.`,
+    rules.of > 0 && `The checks quote ${figure(rules.tested)} of the ${changed}.`,
+  ];
   return [
-    ...(tasks.length > 0
-      ? [`${share}.${kept > 0 ? ` The agent still passes ${counted(kept, "check")} of the old rules.` : ""}`]
-      : []),
-    ...(rowsWith(behaviour, "dropped").length > 0
-      ? ["The new text is silent on a dropped rule, and the agent no longer follows it. Was that meant?"]
-      : []),
+    ...(tasks.length > 0 ? [summary.filter(Boolean).join(" ")] : []),
     ...untestable
-      .slice(0, 3)
-      .map(({ file, line, reason }) => `Cannot be tested here: ${file}:${line}, since ${reason}.`),
+      .slice(0, MOST_UNTESTABLE)
+      .map(
+        ({ file, line, reason }) => `The rule at ${shortPath(file)}:${line} cannot be tested here, since ${reason}.`,
+      ),
   ];
 }

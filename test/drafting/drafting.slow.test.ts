@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { comparisonOf } from "../../src/compare/comparison.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { testWithDrafts } from "../../src/drafting/drafting.ts";
 import { plannedDrafts } from "../../src/drafting/plan.ts";
 import { EpisodeRunner } from "../../src/episodes/runner.ts";
-import { firstFreshTrial, variantOf } from "../../src/episodes/variant.ts";
+import { variantOf } from "../../src/episodes/variant.ts";
 import { behaviourSchema, shownRows } from "../../src/report/behaviour.ts";
 import { libraryOf, MODEL } from "../library/kit.ts";
 import { refuse, say, use } from "../support/model-server.ts";
@@ -18,7 +19,7 @@ const SPOILER = "Guests never want stew.";
 function changeOf(before, after, settings = {}) {
   const config = configSchema.parse({ model: "openai-compatible/scripted", ...settings });
   const [base, head] = [before, { ...before, ...after }].map((files) => variantOf(config, libraryOf(files)));
-  return { base, head, config, firstFreshTrial: firstFreshTrial(base, head) };
+  return comparisonOf({ base, head, config, tasks: [], heading: undefined });
 }
 
 async function run(before, after, { settings = {}, stateFolder = temporaryFolder(), env = undefined, ...parts } = {}) {
@@ -164,7 +165,6 @@ const submit = (task) => () => use("submit_tasks", { tasks: [{ ...taskOn("stew",
 test.each([
   ["talks", { drafter: () => say("I would rather not.") }, 3],
   ["is refused the tool", { drafter: () => refuse(400) }, 3],
-  ["is refused the key", { drafter: () => refuse(401) }, 1],
   ["has no key", { env: {}, settings: { model: "anthropic/any" } }, 0],
   ["has no budget", { settings: { budget: { tokens: 1000 } } }, 0],
   ["invents its quotations", { drafter: submit({ checks: [{ statement: "Is.", quote: "Not in the text." }] }) }, 4],
@@ -174,6 +174,16 @@ test.each([
   expect(behaviour).toMatchObject({ rows: [], tasks: [] });
   expect(gaps).toHaveLength(1);
   expect(model.attempts).toBeLessThanOrEqual(most);
+});
+
+test("a key that is refused is an error, and no quiet pass", async () => {
+  await expect(run(menu(), menu([SOUP]), { drafter: () => refuse(401) })).rejects.toThrow("OPENAI_API_KEY");
+});
+
+test("where the model writes no request for a new description, a task on the text stands in", async () => {
+  const bar = { "skills/bar/SKILL.md": skillFile("bar", "Pours a drink.", rule("beer", "mug")) };
+  const { table } = await run(menu(), bar);
+  expect(table).toEqual(['ignored: Loads bar for "Bring beer." 3', "effective: Uses a mug. 6"]);
 });
 
 test("no reply of the drafter's is an error", async () => {
@@ -228,12 +238,16 @@ test("a second run is free, and a push to another skill drafts only for that one
   expect(options.model.askedAs("drafter").map(({ users }) => /"(\w+)"/.exec(users[0])[1])).toEqual(["bar", "bar"]);
 });
 
-test("a script that no longer runs blocks, with no task file", async () => {
+test("a script that no longer runs blocks, unless the sandbox lacks what it now needs", async () => {
   const order = "Run: bash /library/skills/menu/serve.sh";
   const filesWith = (text) => opening(order, "serve.sh", `${text}\ncat <<END\n${STEW}\nEND`);
   const repo = repository({ "regression-tax.yml": MODEL, ...filesWith("") });
   repo.write(filesWith("exit 1"));
-  const { status, report } = await repo.cli(["check", "--base", "main"], (await kitchenModel()).env);
+  const { env } = await kitchenModel();
+  const { status, report } = await repo.cli(["check", "--base", "main"], env);
   expect(status).toBe(1);
   expect(report.behaviour.rows).toMatchObject([{ result: "regression", file: "skills/menu/serve.sh" }]);
+  repo.write(filesWith("ladle || exit 1"));
+  const lacking = await repo.cli(["check", "--base", "main"], env);
+  expect([lacking.status, lacking.report.behaviour.files[0].gap]).toEqual([0, expect.stringContaining("ladle")]);
 });

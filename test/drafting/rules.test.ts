@@ -17,9 +17,7 @@ test("sentences, rows and lines of code are rules, each with its line", () => {
     [3, 4, expect.stringMatching(/^Pour it +slowly\.$/)],
     [6, 6, "| Leaf | Time |"],
     [8, 8, "| Green | 2 min |"],
-    [10, 10, "```sh"],
     [11, 11, "brew -t 2"],
-    [12, 12, "```"],
   ]);
 });
 

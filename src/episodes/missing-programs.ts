@@ -1,9 +1,9 @@
-import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import { isUnchanged, type Measurement } from "../gate/measure.ts";
 import type { Side } from "../gate/series.ts";
 import { scoreOf } from "../gate/total-test.ts";
 import { sum, unique } from "../lists.ts";
 import type { Task } from "../tasks/task.ts";
+import type { GradedEpisode, TaskFinding } from "./episode.ts";
 
 type Measured = Measurement<Task, GradedEpisode>;
 
@@ -43,7 +43,7 @@ function programBehindDrop(findings: readonly TaskFinding[]): string | undefined
 }
 
 /** A failure that always comes with a program that only the sandbox lacks says nothing about the skill, on either side. */
-function blameSandbox(finding: TaskFinding): TaskFinding {
+export function blameSandbox(finding: TaskFinding): TaskFinding {
   const [claim] = finding.confirmed;
   if (!claim) return finding;
   const [worse, better] = claim.direction === "lost" ? (["head", "base"] as const) : (["base", "head"] as const);
