@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Files } from "../files.ts";
 import type { Component } from "../library/component.ts";
 import { type Library, ofKind } from "../library/library.ts";
 import type { Skill } from "../library/skill.ts";
@@ -19,21 +20,28 @@ export const missingProgramsIn = (output: string): string[] =>
   unique([...output.matchAll(NOT_FOUND)].map(([, ...names]) => names.find(Boolean) as string));
 
 /** As `python:yaml` or `node:docx`. */
-export const missingModulesIn = (output: string): string[] =>
+const missingModulesIn = (output: string): string[] =>
   unique(
     [...output.matchAll(NO_MODULE)].map(([, imported, run, required]) =>
       required ? `node:${required}` : `python:${imported ?? run}`,
     ),
   );
 
+/** An import of one of the library's own Python files that fails is the library's fault, and no package mends it. */
+export function isOwnModule(module: string, files: Files): boolean {
+  const [language, name] = module.split(":");
+  const own = new RegExp(`(^|/)${name}(/[^/]+)?\\.py$`);
+  return language === "python" && [...files.keys()].some((path) => own.test(path));
+}
+
 /** A skill or a file that is only shown may well talk of a missing program. */
-export function missingInCall(call: Call): { programs: string[]; modules: string[] } {
+export function missingInCall(call: Call, files: Files): { programs: string[]; modules: string[] } {
   const commands = commandsOf(call);
   const ranPrograms = !commands.every(onlyViews);
   const wasCalled = (name: string): boolean => ranPrograms || commands.some(({ program }) => program === name);
   return {
     programs: missingProgramsIn(call.output).filter(wasCalled),
-    modules: ranPrograms ? missingModulesIn(call.output) : [],
+    modules: ranPrograms ? missingModulesIn(call.output).filter((module) => !isOwnModule(module, files)) : [],
   };
 }
 
@@ -41,9 +49,10 @@ export function missingInCall(call: Call): { programs: string[]; modules: string
 export function observe(
   task: TaskInput,
   steps: readonly Step[],
+  libraryFiles: Files = new Map(),
 ): Pick<Trace, "sources" | "missingPrograms" | "missingModules"> {
   const calls = steps.filter((step) => step.kind === "call");
-  const missing = calls.map(missingInCall);
+  const missing = calls.map((call) => missingInCall(call, libraryFiles));
   const named = calls.flatMap(({ input }) => [input.path, input.file_path, input.filePath, input.command, input.cmd]);
   const text = ` ${named.filter(Boolean).join(" ")} `;
   const names = [...task.files.keys()].map((path) => posix.basename(path));

@@ -40,7 +40,7 @@ export function filesTakenIn(record: EpisodeRecord): Required<Pick<Trace, "taken
   const viewed = new Set<string>();
   for (const call of calls) {
     const { run, shown } = filesNamedBy(call, record);
-    const failure = run.length > 0 ? failureOf(call) : undefined;
+    const failure = run.length > 0 ? failureOf(call, library.files) : undefined;
     for (const path of shown) viewed.add(path);
     for (const path of run) {
       if (failure) reasons.set(path, failure);
@@ -76,8 +76,8 @@ function shareShown(text: string, seen: string): number {
 /** Whether a call ran more than viewers, with no failure, so that the files opened during it were put to work. */
 export const ranPrograms = (call: Call): boolean => !commandsOf(call).every(onlyViews) && !failureOf(call);
 
-function failureOf(call: Call): string | undefined {
-  const { programs, modules } = missingInCall(call);
+function failureOf(call: Call, files: Files = new Map()): string | undefined {
+  const { programs, modules } = missingInCall(call, files);
   const lacking = [...programs, ...modules.map((module) => `the module ${module.replace(/^\w+:/, "")}`)];
   if (lacking.length > 0) return `could not run, since the sandbox lacks ${listed(lacking)}`;
   if (!FAILED.test(call.output)) return undefined;

@@ -99,7 +99,7 @@ class Conversation {
     return {
       ...result,
       ...this.#spent,
-      ...observe(task, steps),
+      ...observe(task, steps, library.files),
       ...filesTakenIn({ ...this.#tools, task, steps, loaded }),
       steps,
       loaded: loaded.map(({ name }) => name),

@@ -122,7 +122,7 @@ export class Transcript {
     const library = { ...this.#library, files };
     return {
       ...this.#spent,
-      ...observe(task, steps),
+      ...observe(task, steps, files),
       ...filesTakenIn({ task, library, steps, loaded: [...this.#loaded], given: this.#given, opened, projectFiles }),
       steps,
       loaded: this.loaded,

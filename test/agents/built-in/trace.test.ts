@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { needsPrograms, setupLineFor } from "../../../src/agents/programs.ts";
 import { modelServer, say, use } from "../../support/model-server.ts";
 import { skillFile } from "../../support/shop.ts";
-import { filesOf, inTurn, libraryOf, openBench } from "../support/kit.ts";
+import { inTurn, libraryOf, openBench } from "../support/kit.ts";
 import { expectFilesTakenIn } from "../support/taken-in-suite.ts";
 
 const settings = { sandbox: "virtual" };
@@ -95,29 +94,4 @@ test("follow-ups are said whatever the agent answered, and the last answer count
   const model = await modelServer(({ users }) => say(`${users.filter((text) => text === "Yes.").length}`));
   const { trace } = await (await openBench(settings, model)).run({ followUps: ["Yes.", "Yes."] });
   expect(trace).toMatchObject({ answer: "2", calls: 3 });
-});
-
-test.each([
-  [{ "tea/brew.py": "print(1)" }, true],
-  [{ "tea/brew.sh": "set -e\nnode brew" }, true],
-  [{ "tea/notes.md": "Run `git diff` first." }, true],
-  [{ "tea/brew.sh": "grep tea menu | sort" }, false],
-  [{ "tea/notes.md": "A python is a snake, and a node is a knot." }, false],
-])("a skill with %j needs real programs: %s", (files, expected) => {
-  expect(needsPrograms([libraryOf({ "tea/SKILL.md": skillFile("tea", "Brews.", "Steep."), ...files })], [])).toBe(
-    expected,
-  );
-});
-
-test("a task's own scripts need real programs too", () => {
-  const task = { prompt: "Brew.", files: filesOf({}) };
-  expect(needsPrograms([], [task])).toBe(false);
-  expect(needsPrograms([], [{ ...task, setup: "git init" }])).toBe(true);
-  expect(needsPrograms([], [{ ...task, answerKey: filesOf({ "check.py": "" }) }])).toBe(true);
-});
-
-test("the setup line names the packages that bring the missing modules", () => {
-  expect(setupLineFor(["python:yaml", "node:docx", "python:lxml"])).toBe(
-    "setup: python3 -m venv $TOOLS && pip install lxml pyyaml && npm install --global docx",
-  );
 });

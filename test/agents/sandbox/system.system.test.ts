@@ -210,3 +210,27 @@ test("tells which files the built-in agent took in", () =>
     },
     modelServer,
   ));
+
+test.each([
+  ["system", () => ({})],
+  ["emulated", () => ({ PATH: pathWith("bwrap", REFUSING) })],
+])("a Python script that breaks as it runs is caught by default, in the %s sandbox", async (kind, env) => {
+  const command = "python3 /library/skills/tea/price.py && python3 -c 'import sys; print(sys.platform)'";
+  const plan = [use("skill", { name: "tea" }), use("bash", { command })];
+  const model = await modelServer(({ outputs, tools }) =>
+    tools.includes("skill") ? (plan[outputs.length] ?? say(outputs[1])) : say("I do not know."),
+  );
+  const repo = repository({
+    "regression-tax.yml": "model: openai-compatible/scripted",
+    "evals/tasks.yml": "- { id: tea, skill: tea, prompt: Price the tea., expect: { contains: costs 4 } }",
+    "skills/tea/SKILL.md": skillFile("tea", "Prices tea.", "Run price.py."),
+    "skills/tea/price.py": 'print("costs", {"tea": 4}["tea"])\n',
+  });
+  repo.write({ "skills/tea/price.py": 'print("costs", {"tea": 4}["Tea"])\n' });
+  const { status, report } = await repo.cli(["check", "--base", "main"], { ...model.env, ...env() });
+  expect(status).toBe(1);
+  expect(report.tasks[0]).toMatchObject({ outcome: "regression", cause: { file: "skills/tea/price.py" } });
+  expect(model.requests.flatMap(({ outputs }) => outputs)).toContain(
+    `costs 4\n${kind === "system" ? "linux" : "emscripten"}\n`,
+  );
+});

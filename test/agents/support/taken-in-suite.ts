@@ -20,6 +20,7 @@ const TEXTS = {
   "crash.py": "import unused\n1 / 0\n",
   "unused.py": "",
   "plot.py": "import absent_module\n",
+  "lost.py": "import tea.units\n",
   "old.cob": "DISPLAY 1.\n",
 };
 
@@ -30,6 +31,7 @@ export async function expectFilesTakenIn({ settings, load, shell }, serve = open
     "bash /library/tea/run.sh && python3 /library/tea/sum.py",
     "python3 /library/tea/crash.py 2>&1 | tail -n 20",
     "python3 /library/tea/plot.py",
+    "python3 /library/tea/lost.py",
     "cobol-runner /library/tea/old.cob",
   ];
   const model = await serve(inTurn(load("tea"), ...commands.map(shell), say("Done.")));
@@ -42,11 +44,12 @@ export async function expectFilesTakenIn({ settings, load, shell }, serve = open
     "tea/long.md": "reached the model only in part",
     "tea/crash.py": "ended with an error: ZeroDivisionError: division by zero",
     "tea/plot.py": "could not run, since the sandbox lacks the module absent_module",
+    "tea/lost.py": "ended with an error: ModuleNotFoundError: No module named 'tea'",
     "tea/old.cob": "could not run, since the sandbox lacks cobol-runner",
   });
   expect(trace).toMatchObject({
     missingPrograms: ["cobol-runner"],
     missingModules: ["python:absent_module"],
-    calls: 7,
+    calls: 8,
   });
 }
