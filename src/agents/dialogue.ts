@@ -27,8 +27,6 @@ export interface ChainPlayer {
 
 export type PlayedTask = TaskInput & { relay?: ChainPlayer };
 
-export type Relay = ChainPlayer;
-
 /** A question mark ends the last line, but for closing marks and an aside such as "(e.g. 2021)". */
 export function endsOnQuestion(answer: string): boolean {
   const end = answer.trimEnd().slice(-400);

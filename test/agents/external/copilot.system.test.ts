@@ -1,15 +1,30 @@
 import { expect, test } from "vitest";
 import { say, use } from "../../support/model-server.ts";
+import { repository } from "../../support/repository.ts";
 import { skillFile } from "../../support/shop.ts";
-import { agentSuite, SHOP, wholeCheck } from "../support/agent-suite.ts";
-import { inTurn, libraryOf, openBench, openModel } from "../support/kit.ts";
+import { agentSuite, SHOP } from "../support/agent-suite.ts";
+import { CACHE, inTurn, libraryOf, openBench, openModel } from "../support/kit.ts";
 
 const settings = { agent: "copilot", model: "openai-compatible/scripted" };
 const load = (skill) => use("skill", { skill });
 const shell = (command) => use("bash", { command, description: "Runs a command" });
 
 agentSuite({ settings, load, shell, mention: "/" });
-wholeCheck({ settings, load, shell });
+
+test("blocks a planted harm", { timeout: 600_000 }, async () => {
+  const model = await openModel(({ text, outputs }) =>
+    outputs.length === 0 ? load("prices") : say(/Tea costs (\d+)/.exec(text)?.[1] ?? "No idea."),
+  );
+  const prices = (price) => ({ "skills/prices/SKILL.md": skillFile("prices", "Knows prices.", `Tea costs ${price}.`) });
+  const repo = repository({
+    "regression-tax.yml": JSON.stringify({ ...settings, concurrency: 2, draftTasks: false, budget: { diagnosis: 0 } }),
+    "evals/tasks.yml": "- { id: tea, skill: prices, prompt: What does tea cost?, expect: { number: 4 } }",
+    ...prices(4),
+  });
+  repo.write(prices(99));
+  const { status, report } = await repo.cli(["check", "--base", "main"], { ...model.env, ...CACHE });
+  expect([status, report.tasks[0].outcome]).toEqual([1, "regression"]);
+});
 
 /** Copilot CLI reads the reply from the last event, where OpenAI repeats it. */
 const withWholeReply = (step) => ({

@@ -215,7 +215,7 @@ test.each([
   ["system", () => ({})],
   ["emulated", () => ({ PATH: pathWith("bwrap", REFUSING) })],
 ])("a Python script that breaks as it runs is caught by default, in the %s sandbox", async (kind, env) => {
-  const command = "python3 /library/skills/tea/price.py && python3 -c 'import sys; print(sys.platform)'";
+  const command = "python /library/skills/tea/price.py && python3 -c 'import sys; print(sys.platform)'";
   const plan = [use("skill", { name: "tea" }), use("bash", { command })];
   const model = await modelServer(({ outputs, tools }) =>
     tools.includes("skill") ? (plan[outputs.length] ?? say(outputs[1])) : say("I do not know."),

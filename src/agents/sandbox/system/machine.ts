@@ -36,8 +36,8 @@ const ISOLATION = [
 /** The first process ignores signals and inherits orphans, which a shell copes with and other programs may not. */
 const FIRST_PROCESS = ["/bin/sh", "-c", '"$@"; exit', "sh"];
 
-/** Holds the Python module below, and the log that it writes. */
-const WATCH = "/opt/watch";
+/** Holds what every sandbox gets for Python. */
+const FOR_PYTHON = "/opt/python";
 /** Python loads this at its start. A run that ends in an exception has put nothing to work, and notes nothing. */
 const NOTE_OPENED = `import atexit, os, sys
 opened = set()
@@ -47,7 +47,7 @@ def note(event, arguments):
 def save():
     paths = [path + "\\n" for path in list(opened) if path.startswith("${LIBRARY}/")]
     if paths and not hasattr(sys, "last_value"):
-        with open("${WATCH}/opened", "a", errors="replace") as log:
+        with open("${FOR_PYTHON}/opened", "a", errors="replace") as log:
             log.writelines(paths)
 if hasattr(sys, "addaudithook"):
     sys.addaudithook(note)
@@ -55,8 +55,10 @@ if hasattr(sys, "addaudithook"):
 `;
 
 const ROOT_FILES: Files = new Map([
-  [`${WATCH.slice(1)}/sitecustomize.py`, textFile(NOTE_OPENED)],
-  [`${WATCH.slice(1)}/opened`, textFile("")],
+  [`${FOR_PYTHON.slice(1)}/sitecustomize.py`, textFile(NOTE_OPENED)],
+  [`${FOR_PYTHON.slice(1)}/opened`, textFile("")],
+  // Skills say `python`, which Debian does not have.
+  [`${FOR_PYTHON.slice(1)}/bin/python`, textFile('#!/bin/sh\npython3 "$@"\n', true)],
   ["etc/passwd", textFile(`agent:x:${USER}:${USER}::${HOME}:/bin/bash\n`)],
   ["etc/group", textFile(`agent:x:${USER}:\n`)],
   ["etc/hosts", textFile("127.0.0.1 localhost sandbox\n")],
@@ -154,11 +156,15 @@ export class Machine {
       USER: "agent",
       SHELL: "/bin/bash",
       LANG: "C.UTF-8",
-      PATH: [...[TOOLS, ...extra, "/usr/local", "/usr"].map((folder) => `${folder}/bin`), "/bin"].join(":"),
+      PATH: [
+        ...[TOOLS, ...extra, "/usr/local", "/usr"].map((folder) => `${folder}/bin`),
+        "/bin",
+        `${FOR_PYTHON}/bin`,
+      ].join(":"),
       NODE_PATH: `${TOOLS}/lib/node_modules`,
       // Otherwise the order of a set, which programs print, changes from run to run.
       PYTHONHASHSEED: "0",
-      PYTHONPATH: WATCH,
+      PYTHONPATH: FOR_PYTHON,
     };
   }
 
@@ -181,7 +187,7 @@ export class Machine {
     const copy = this.#libraries.borrow(library);
     const folders = [
       ...["--bind", own.workspace, WORKSPACE, "--bind", own.home, HOME, "--ro-bind", copy.folder, LIBRARY],
-      ...["--bind", own.tmp, "/tmp", "--bind", own.tmp, "/dev/shm", "--bind", log, `${WATCH}/opened`],
+      ...["--bind", own.tmp, "/tmp", "--bind", own.tmp, "/dev/shm", "--bind", log, `${FOR_PYTHON}/opened`],
     ];
     const disk = watchDisk(folder, mostGiB);
     return {

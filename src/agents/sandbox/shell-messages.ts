@@ -1,1 +1,0 @@
-export { MOST_WORKSPACE_BYTES } from "./sandbox.ts";
