@@ -24,15 +24,12 @@ export interface Spending {
   /** As `tokensFor` counts them. */
   tokens: number;
   dollars: number;
-}
-
-export interface Spent extends Spending {
   /** Models that were paid for and have no known price, so that `dollars` leaves them out. */
   unpriced?: string[];
 }
 
-export function totalSpending(parts: readonly (Partial<Spent> | undefined)[]): Spent {
-  const total = (key: keyof Spending): number => sum(parts.map((part) => part?.[key] ?? 0));
+export function totalSpending(parts: readonly (Partial<Spending> | undefined)[]): Spending {
+  const total = (key: Exclude<keyof Spending, "unpriced">): number => sum(parts.map((part) => part?.[key] ?? 0));
   const unpriced = unique(parts.flatMap((part) => part?.unpriced ?? [])).sort();
   return {
     paidCalls: total("paidCalls"),
@@ -56,21 +53,22 @@ export function partOf<Whole extends Caps>(caps: Whole, share: number, spent: Pa
 /** What the large providers charge for a read from their cache and for a write to it, against plain input. */
 const USUAL_CACHE_RATES = { read: 0.1, write: 1.25 };
 
+const plainInput = ({ input, cachedInput, cacheWrite }: Usage): number => Math.max(0, input - cachedInput - cacheWrite);
+
 /** The tokens that count against the budget: those read from a cache or written to it count in proportion to their price. */
 export function tokensFor(usage: Usage, price?: Price): number {
-  return Math.round(weighedInput(usage, price) + usage.output);
-}
-
-export function dollarsFor(usage: Usage, price: Price = { input: 0, output: 0 }): number {
-  return (weighedInput(usage, price) * price.input + usage.output * price.output) / 1e6;
-}
-
-function weighedInput({ input, cachedInput, cacheWrite }: Usage, price?: Price): number {
   const rate = (special: number | undefined, usual: number): number =>
     price?.input && special !== undefined ? special / price.input : usual;
-  const read = cachedInput * rate(price?.cachedInput, USUAL_CACHE_RATES.read);
-  const written = cacheWrite * rate(price?.cacheWrite, USUAL_CACHE_RATES.write);
-  return Math.max(0, input - cachedInput - cacheWrite) + read + written;
+  const read = usage.cachedInput * rate(price?.cachedInput, USUAL_CACHE_RATES.read);
+  const written = usage.cacheWrite * rate(price?.cacheWrite, USUAL_CACHE_RATES.write);
+  return Math.round(plainInput(usage) + read + written + usage.output);
+}
+
+/** A price that names no discount for the cache gets none, so that a cap in money errs on the safe side. */
+export function dollarsFor(usage: Usage, price: Price = { input: 0, output: 0 }): number {
+  const { input, output, cachedInput = input, cacheWrite = input * USUAL_CACHE_RATES.write } = price;
+  const millionths = plainInput(usage) * input + usage.cachedInput * cachedInput + usage.cacheWrite * cacheWrite;
+  return (millionths + usage.output * output) / 1e6;
 }
 
 function costOfCall(usage: Usage, listed?: Price): Amount {
@@ -79,7 +77,7 @@ function costOfCall(usage: Usage, listed?: Price): Amount {
 }
 
 /** Where a price is unknown, money is left out of a report, since a part of the bill would read as the whole. */
-export const priced = (spent: Spent, _price?: Price): Omit<Spent, "dollars"> & { dollars?: number } => ({
+export const priced = (spent: Spending): Omit<Spending, "dollars"> & { dollars?: number } => ({
   ...spent,
   dollars: spent.unpriced ? undefined : spent.dollars,
 });
@@ -104,7 +102,7 @@ export const inWords = (amount: number, unit: Unit): string =>
 
 /** Counts what one part of a run spends, and stops it at its caps. */
 export class Budget {
-  readonly spent: Spent = { paidCalls: 0, replayedCalls: 0, tokens: 0, dollars: 0 };
+  readonly spent: Spending = { paidCalls: 0, replayedCalls: 0, tokens: 0, dollars: 0 };
   readonly #caps: Caps;
   readonly #setting?: string;
   readonly #held = { tokens: 0, dollars: 0 };

@@ -5,8 +5,8 @@ import type { Environment } from "./providers/provider.ts";
 
 /** Anthropic's list prices in January 2027, for models that the table does not have yet. */
 const NEWER_THAN_TABLE: Record<string, Price> = {
-  "anthropic/claude-sonnet-5-6": { input: 2, output: 10 },
-  "anthropic/claude-opus-5-6": { input: 4, output: 20 },
+  "anthropic/claude-sonnet-5-6": { input: 2, output: 10, cachedInput: 0.2 },
+  "anthropic/claude-opus-5-6": { input: 4, output: 20, cachedInput: 0.4 },
 };
 
 /** The config's price for a model, or else its list price, if that is known. */

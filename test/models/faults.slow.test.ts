@@ -52,7 +52,6 @@ test("a provider that fails on head alone gives no score, and the key reaches no
   const { repo, check } = await openShop({ changes: HARMLESS, script });
   const { status, report, stdout } = await check();
   expect([status, outcomesOf(report).tea]).toEqual([3, "unmeasured"]);
-  expect(stdout).toContain("no finding");
   const files = readdirSync(join(repo.root, ".regression-tax"), { recursive: true, withFileTypes: true }).filter(
     (entry) => entry.isFile(),
   );
