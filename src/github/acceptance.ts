@@ -1,8 +1,10 @@
+import { posix } from "node:path";
 import * as z from "zod";
 import { type Comparison, changesHarness, changesModel } from "../compare/comparison.ts";
 import { digest } from "../digest.ts";
 import type { Revision } from "../git/revision.ts";
 import { harnessId } from "../harness/file.ts";
+import { isSkillFile } from "../library/skill-file.ts";
 import { isWithin } from "../paths.ts";
 import { rowsWith } from "../report/behaviour.ts";
 import type { Report } from "../report/schema.ts";
@@ -37,15 +39,14 @@ export const covers = (scope: AcceptanceScope, run: AcceptanceScope & { acceptab
 /** `head` is needed only where the comparison has changed files that no library holds. */
 export function changeDigest(comparison: Comparison, head?: Revision): string {
   const { changes, proposals, unseen } = comparison;
-  const objects = [
-    ...[...(head?.entries ?? [])].map(([path, { object }]) => [path, object]),
-    ...(head?.submodules ?? []),
-  ];
+  const objects = new Map([...(head?.entries ?? [])].map(([path, { object }]) => [path, object]));
+  for (const [path, commit] of head?.submodules ?? []) objects.set(path, commit);
+  const places = unseen.map(({ skill, file = skill }) => (isSkillFile(file) ? posix.dirname(file) : file));
   const others = [
     ...(changesModel(comparison) ? [comparison.head.model] : []),
     // A maintainer accepts a task's loss for the sake of the version that replaces it.
     ...proposals.flatMap(({ task, replaces }) => (replaces ? taskDigest(task) : [])),
-    ...unseen.flatMap(({ skill, file = skill }) => objects.filter(([path = ""]) => isWithin(path, file)).map(String)),
+    ...[...objects].filter(([path]) => places.some((place) => isWithin(path, place))).map(String),
   ];
   return digest(
     changes.map(({ base, head }) => digest(base?.path, head?.path, head?.digest)).sort(),

@@ -43,10 +43,10 @@ export function annotationsOf({ report, status }: SettledRun): Annotation[] {
   if (report?.command !== "check") return [];
   const level = status.state === "failure" ? "failure" : "warning";
   const invalid = report.invalid.map(
-    ({ path, reason }): Annotation => ({
+    ({ path, line = 1, reason }): Annotation => ({
       level,
       file: path,
-      line: 1,
+      line,
       title: "Agents can no longer load this",
       message: reason,
     }),

@@ -56,7 +56,8 @@ export function actionsJob(settings: Omit<ActionsJob, "measure" | "keep">): Acti
     },
     async keep(target, report) {
       writeReport(report, out);
-      const id = report.tasks.length > 0 ? await uploadReport(settings, target, out) : undefined;
+      const ranTasks = report.tasks.length + report.proposed.length + (report.behaviour?.tasks.length ?? 0) > 0;
+      const id = ranTasks ? await uploadReport(settings, target, out) : undefined;
       return id === undefined ? undefined : `${runUrl}/artifacts/${id}`;
     },
   };

@@ -29,6 +29,18 @@ test("a suggestion, applied as GitHub applies it, makes the tested edit", () => 
   );
 });
 
+test("a fix that would write a control character is not suggested", () => {
+  const fixWith = (line) => ({
+    kind: "revert",
+    tasks: ["t"],
+    passed: 3,
+    trials: 3,
+    edits: [{ file: "f", line: 1, remove: ["a"], insert: [line] }],
+  });
+  const suggested = suggestionsOf(["b\u001b[0m", "c"].map(fixWith), new Map());
+  expect(suggested).toMatchObject([{ body: expect.stringContaining("suggestion\nc\n") }]);
+});
+
 test("the largest report, state and acceptance fit in one comment, and the report can be taken out again", () => {
   const gate = gateOf("regression-tax.yml", "n".repeat(80));
   const url = `https://github.example.com/${"o".repeat(39)}/${"r".repeat(100)}/actions/runs/${10 ** 12}/artifacts/${10 ** 12}`;

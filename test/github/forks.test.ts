@@ -73,7 +73,7 @@ test.each([
   };
   disown();
   await pull.say("maintainer", "/regression-tax explain tea");
-  expect(pull.replies().at(-1)).toContain("No report is kept");
+  expect(pull.replies().at(-1)).toContain("There is no report");
   expect((await pull.say("maintainer", approval)).paid).toBe(paid);
   disown();
   const { requests } = await run(pull.merge());
@@ -99,7 +99,18 @@ test("a run with no secrets, as Dependabot's, is no pass and says how to start o
   const pull = openPull(HARMLESS);
   expect(await pull.check({ secrets: {} })).toMatchObject({ status: 1, outputs: { verdict: "inconclusive" } });
   expect(pull.status()).toBe("error");
-  const [, command] = /commenting `(.*?)`/.exec(pull.text());
+  const [, command] = /comments `(.*?)`/.exec(pull.text());
   await pull.say("maintainer", command);
   expect(pull.status()).toBe("success");
+});
+
+test("under pull_request_target a fork gets only the free checks, and no run writes the default branch's cache", async () => {
+  const { openPull, run, event, hub } = await open();
+  const target = ({ data }) => event("pull_request_target", { pull_request: data });
+  const fork = openPull(HARMLESS, { fork: true });
+  expect([(await run(target(fork))).paid, fork.status()]).toEqual([0, "error"]);
+
+  const own = openPull(HARMFUL);
+  expect(await run(target(own))).toMatchObject({ status: 1, warnings: [] });
+  expect([hub.caches, hub.checks]).toMatchObject([[], [{ head_sha: own.data.head.sha }]]);
 });

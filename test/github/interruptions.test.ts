@@ -19,7 +19,7 @@ test.each([
   const cancel = hold.reached.then(() => vi.waitUntil(() => pull.text()?.includes("⏳"), 60_000));
   const cancelled = await run(occasion(pull), { cancel, inputs: { "progress-seconds": 0.2 } });
   expect([pull.status(), cancelled.warnings]).toEqual(["error", []]);
-  expect(pull.text()).toMatch(/^(?!.*⏳).*stopped before it finished/s);
+  expect(pull.text()).toMatch(/^(?!.*⏳).*stopped before it had a verdict/s);
 
   model.script = shopkeeper;
   const { paid } = await pull.check();
@@ -122,7 +122,7 @@ test("where two runs at once each made a comment, the next keeps one", async () 
   await pull.check();
   addComment(hub, 1, BOT, pull.text());
   await pull.push({ "README.md": "" }, { force: true }).check();
-  expect(pull.results()).toMatchObject([{ body: expect.stringContaining("No change to the library") }]);
+  expect(pull.results()).toMatchObject([{ body: expect.stringContaining("### ✅") }]);
 });
 
 test("the post step of a job that was cancelled at its start runs no gate", async () => {

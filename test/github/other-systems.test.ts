@@ -60,5 +60,5 @@ test("the Action gates on Enterprise Server, which has none of these artifacts",
   const pull = openPull(HARMFUL);
   const { status, outputs } = await pull.check();
   expect([status, pull.status(), outputs["report-url"]]).toEqual([1, "failure", ""]);
-  expect(pull.text()).toMatch(/Net gain −2.*\[Run\]/s);
+  expect(pull.text()).toMatch(/### ❌.*\[Job log\]/s);
 });

@@ -103,12 +103,28 @@ test("a worse model is blocked, and accepting it does not cover another", async 
   expect(await pull.push(withModel("careless")).check()).toMatchObject({ status: 1, outputs: { regressions: "2" } });
 });
 
-test("an accepted untested file stays accepted until it is edited again", async () => {
-  const notes = (words) => ({ "skills/tea/notes.md": words });
+test.each([
+  ["a file that no task reads", (words) => ({ "skills/tea/notes.md": words })],
+  [
+    "a file of a skill that no agent loads",
+    (words) => ({ "skills/old/SKILL.md": "---\n[\n---\n", "skills/old/notes.md": words }),
+  ],
+])("an accepted change to %s stays accepted until it is edited again", async (_, notes) => {
   const { openPull } = await openCafe({ ...TEA, ...notes("Old."), ...configWith("gate: { untested: block }") });
   const pull = openPull(notes("New."));
   expect((await pull.check()).report.grounds).toEqual(["untested"]);
   await accept(pull);
   expect((await pull.push({ "README.md": "" }).check()).status).toBe(0);
   expect((await pull.push(notes("Newer.")).check()).status).toBe(1);
+});
+
+test("a rise in tokens can be accepted, and the acceptance does not cover a task that breaks later", async () => {
+  const { openPull, pushToMain } = await openCafe({ ...TEA, ...configWith("gate: { costlier: block }") });
+  const pull = openPull(skill("tea", [RIGHT, "A mug is spilt.", "Take your time. ".repeat(1500)]));
+  expect((await pull.check()).report.grounds).toEqual(["costlier"]);
+  await accept(pull);
+  expect((await pull.check()).status).toBe(0);
+  const [mug] = tasksOf("tea", { id: "mug", prompt: "A mug of tea." });
+  pushToMain(taskFile("mugs", [mug]));
+  expect(await pull.check()).toMatchObject({ status: 1, outputs: { regressions: "1", accepted: "false" } });
 });

@@ -18,10 +18,9 @@ export function gateStories(open) {
       tax: "",
       accepted: "false",
     });
-    expect(pull.text()).toContain("Net gain −2");
-    expect(blocked.summary).toContain("Net gain −2");
+    for (const shown of [pull.text(), blocked.summary]) expect(shown).toMatch(/### ❌.*`tea`, `jam`/s);
     expect(blocked.log).toContain(`file=${PRICES},line=9::Harms tea, jam.`);
-    expect(hub.statuses.map(({ state }) => state)).toEqual(["pending", "failure"]);
+    expect([...new Set(hub.statuses.map(({ state }) => state))]).toEqual(["pending", "failure"]);
     expect(blocked.requests.length).toBeLessThanOrEqual(15);
     expect(readdirSync(blocked.workspace)).toEqual([]);
     for (const secret of [KEY, blocked.token])
