@@ -92,6 +92,17 @@ test("typed assertions need no judge, inputs may come from the plugin's root, an
   expect(notes.join()).toMatch(/"expected_script".*"command"/);
 });
 
+test("a case that lists its skill's own text starts with the skill loaded, and gets no copy of base's", async () => {
+  const files = ["SKILL.md", "references/times.md", "examples/order.md"];
+  const { tasks } = await suiteOf({
+    ...TEA,
+    "skills/tea/references/times.md": "Four minutes.",
+    "skills/tea/examples/order.md": "One pot.",
+    "skills/tea/evals/evals.json": JSON.stringify([{ ...CASE, files }]),
+  });
+  expect([tasks[0].start, ...tasks[0].files.keys()]).toEqual(["tea", "examples/order.md"]);
+});
+
 test("a Tessl scenario has its weights and inputs, and its criteria are withheld", async () => {
   const checklist = [
     { name: "Leaf", description: "Names sencha", max_score: 70 },

@@ -1,9 +1,12 @@
 // evals.json and trigger sets, which are often one file.
+
 import { posix } from "node:path";
 import * as z from "zod";
 import { isRecord, type Path } from "../../../input/values.ts";
+import { isInEvals } from "../../../library/layout.ts";
+import { isSkillFile } from "../../../library/skill-file.ts";
 import { unique } from "../../../lists.ts";
-import { foldersAbove } from "../../../paths.ts";
+import { enclosingFolder, foldersAbove } from "../../../paths.ts";
 import { type TaskFile, tidyPath } from "../../task-file.ts";
 import {
   hasKey,
@@ -157,12 +160,17 @@ function readCase(entry: CaseInFile, id: string, skill?: string): TaskDraft {
     const reason = 'This case has no checks and no reference answer. Add "assertions" or "expected_output".';
     throw file.document.error(at, reason);
   }
+  const inputs = files.map((named) => inputOf(file, typeof named === "string" ? { path: named } : named, skill));
+  const own = inputs.filter((input) => isSkillsOwn(file, input));
+  if (own.length > 0) file.skip([...at, "files"], "a skill's own text as an input (the agent loads the skill itself)");
+  const startsLoaded = own.some(({ path }) => isSkillFile(path)) && !checks.some((check) => check.aboutLoading);
   return {
     id,
+    ...(startsLoaded && { start: skill }),
     skill: skill ?? skillLoadedBy(checks),
     prompt: textAt(fields, promptKey) as string,
     ...(followUps.length > 0 && { followUps }),
-    inputs: files.map((named) => inputOf(file, typeof named === "string" ? { path: named } : named, skill)),
+    inputs: inputs.filter((input) => !own.includes(input)),
     checks,
     ...onlyAboutLoading(checks),
     source: file.place(at),
@@ -178,4 +186,12 @@ function inputOf(file: TaskFile, { path, content }: { path: string; content?: st
     path: tidyPath(path).replace(/^(\.\.\/)+/, ""),
     from: folders.map((folder) => tidyPath(posix.join(folder, path))),
   };
+}
+
+/** Inputs come from base, so head's episodes would find base's instructions in the workspace, and no harm could show. */
+function isSkillsOwn({ tree }: TaskFile, input: InputFile): boolean {
+  const path = "from" in input ? input.from.find((one) => tree.has(one)) : undefined;
+  if (!path || isInEvals(path) || /(^|\/)(tests?|fixtures?)\//.test(path)) return false;
+  const folder = enclosingFolder(path, tree.skillFolders);
+  return folder !== undefined && /^(SKILL\.md$|references\/)/.test(posix.relative(folder, path));
 }
