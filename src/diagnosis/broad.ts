@@ -6,8 +6,8 @@ import { LEAST_PAIRS } from "../gate/screen.ts";
 import type { Side } from "../gate/series.ts";
 import { type Row, rowOf, scoreOf, totalOf } from "../gate/total-test.ts";
 import { mean, sortBy } from "../lists.ts";
+import type { Harm } from "./experiment.ts";
 import { DECISIVE, type DiagnosisContext, ifMeasured, type Tally, TOO_FEW } from "./experiment.ts";
-import type { Harm } from "./harm.ts";
 
 /** One of the tasks whose total dropped. */
 interface Member extends TaskFinding {

@@ -1,7 +1,6 @@
 import { sortBy } from "../lists.ts";
-import type { DiagnosisContext } from "./experiment.ts";
-import type { Harm } from "./harm.ts";
-import { finerParts, type Part } from "./parts.ts";
+import type { DiagnosisContext, Harm } from "./experiment.ts";
+import { finerParts, type Part, partsInMovedText } from "./parts.ts";
 import { revert } from "./revert.ts";
 
 /**
@@ -21,16 +20,28 @@ export async function fewest<T>(items: readonly T[], isEnough: (chosen: T[]) => 
   return search(items, [], false);
 }
 
-/** Whether its tasks go as on base once `parts` are reverted. */
-export const undoes = async (context: DiagnosisContext, harm: Harm, parts: readonly Part[]): Promise<boolean> =>
-  (await harm.under(revert(context.head, parts))).side === "base";
+/** Whether its tasks go as on base once `parts` are reverted. Half of an edit may not parse, and then shows nothing. */
+export async function undoes(context: DiagnosisContext, harm: Harm, parts: readonly Part[]): Promise<boolean> {
+  const reverted = revert(context.head, parts);
+  const mostInvalid = Math.max(context.base.library.invalid.length, context.head.library.invalid.length);
+  return reverted.library.invalid.length <= mostInvalid && (await harm.under(reverted)).side === "base";
+}
 
-/** The smallest revert that undoes it: skills, then hunks, then lines. Empty if none is shown. */
-export async function findCulprit(context: DiagnosisContext, harm: Harm, bySkill: readonly Part[][]): Promise<Part[]> {
+/** The smallest revert that undoes it: components, then hunks, then lines. Empty if none is shown. */
+export async function findCulprit(
+  context: DiagnosisContext,
+  harm: Harm,
+  byComponent: readonly Part[][],
+): Promise<Part[]> {
   const isEnough = (parts: readonly Part[]): Promise<boolean> => undoes(context, harm, parts);
-  const likeliestFirst = sortBy(bySkill, (parts) => Number(!parts.some(({ skill = "" }) => harm.loaded.has(skill))));
-  const skills = await fewest(likeliestFirst, (chosen) => isEnough(chosen.flat()));
-  const hunks = await fewest(skills.flat(), isEnough);
+  const isLoaded = ({ skill = "" }: Part): boolean => harm.loaded.has(skill);
+  const reworded = partsInMovedText(context.base.library, context.head.library).filter(isLoaded);
+  if (reworded.length > 0 && (await isEnough(reworded))) {
+    return sortBy(await fewest(reworded, isEnough), ({ added }) => Number(added.length === 0));
+  }
+  const likeliestFirst = sortBy(byComponent, (parts) => Number(!parts.some(isLoaded)));
+  const components = await fewest(likeliestFirst, (chosen) => isEnough(chosen.flat()));
+  const hunks = await fewest(components.flat(), isEnough);
   const lines = await fewest(hunks.flatMap(finerParts), isEnough);
   for (const parts of [lines, hunks]) if (parts.length > 0 && (await isEnough(parts))) return parts;
   return [];

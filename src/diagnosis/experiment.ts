@@ -4,7 +4,7 @@ import type { Variant } from "../episodes/variant.ts";
 import { Unmeasured } from "../errors.ts";
 import { type Contrast, evidence } from "../gate/evidence.ts";
 import { isScored, type Side } from "../gate/series.ts";
-import type { SkillChange } from "../library/changes.ts";
+import type { ComponentChange } from "../library/changes.ts";
 import { range, sortBy, sum } from "../lists.ts";
 import type { Model } from "../models/model.ts";
 import type { Task } from "../tasks/task.ts";
@@ -18,7 +18,7 @@ const PROBE = { leastTrials: 3, mostTrials: 8, bar: 20 };
 export interface DiagnosisContext {
   base: Variant;
   head: Variant;
-  changes: readonly SkillChange[];
+  changes: readonly ComponentChange[];
   firstFreshTrial: number;
   run(request: { task: Task; variant: Variant; trial: number; probe?: Probe }): Promise<Episode>;
   model: Model;
@@ -30,14 +30,14 @@ export interface Tally {
 }
 
 /** A confirmed change of one task, seen through the check that moved most. */
-export interface Subject {
+export interface TaskChange {
   finding: TaskFinding;
   check: number;
   /** The trials in which the sides differed as confirmed. */
   telling: { trial: number; base: Trace; head: Trace }[];
 }
 
-export function subjectOf(finding: TaskFinding): Subject {
+export function subjectOf(finding: TaskFinding): TaskChange {
   const sign = finding.outcome === "regression" ? 1 : -1;
   const gaps = (check: number): number[] =>
     finding.pairs.map(({ base, head }) => sign * ((base.scores[check] ?? 0) - (head.scores[check] ?? 0)));
@@ -62,7 +62,7 @@ export const TOO_FEW = "Too few of the experiment's episodes could be measured."
 
 async function scoresOf(
   context: DiagnosisContext,
-  subject: Subject,
+  subject: TaskChange,
   setting: { variant: Variant; probe?: Probe },
   trials: readonly number[],
 ): Promise<(number | undefined)[]> {
@@ -78,7 +78,7 @@ async function scoresOf(
  */
 export async function resembles(
   context: DiagnosisContext,
-  subject: Subject,
+  subject: TaskChange,
   variant: Variant,
   leastTrials = 2,
 ): Promise<Tally & { side: Side }> {
@@ -112,7 +112,7 @@ interface ProbeResult extends Tally {
 /** Whether the probe fails each of its first trials. After two such failures `tryProbe` could show nothing. */
 export async function failsAtOnce(
   context: DiagnosisContext,
-  subject: Subject,
+  subject: TaskChange,
   probe: Probe,
   trials: number,
 ): Promise<boolean> {
@@ -123,7 +123,7 @@ export async function failsAtOnce(
 /** Gives the counts if the probe restores the pass on head where neutral words of the same form do not. */
 export async function tryProbe(
   context: DiagnosisContext,
-  subject: Subject,
+  subject: TaskChange,
   probe: Probe,
 ): Promise<ProbeResult | undefined> {
   const waiting = subject.telling.slice(0, PROBE.mostTrials).map(({ trial }) => trial);
@@ -145,3 +145,18 @@ export async function tryProbe(
   }
   return undefined;
 }
+
+/** Something confirmed that a revert may undo: one task's change, or a drop spread over many. */
+export interface Harm {
+  tasks: string[];
+  /** The skills that its episodes load. */
+  loaded: ReadonlySet<string>;
+  /** Runs its tasks under `variant` until their results look like one side's. */
+  under(variant: Variant, leastTrials?: number): Promise<Tally & { side: Side }>;
+}
+
+export const harmOf = (context: DiagnosisContext, subject: TaskChange): Harm => ({
+  tasks: [subject.finding.task.id],
+  loaded: new Set(subject.telling.flatMap(({ base, head }) => [...base.loaded, ...head.loaded])),
+  under: (variant, leastTrials) => resembles(context, subject, variant, leastTrials),
+});

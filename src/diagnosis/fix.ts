@@ -1,9 +1,9 @@
-import { filesOf } from "../episodes/variant.ts";
+import { filesOf, type Variant } from "../episodes/variant.ts";
 import type { Files } from "../files.ts";
 import { sum, unique } from "../lists.ts";
 import type { Fix } from "../report/schema.ts";
-import { type DiagnosisContext, resembles, type Subject } from "./experiment.ts";
-import type { Harm } from "./harm.ts";
+import type { Harm } from "./experiment.ts";
+import { type DiagnosisContext, resembles, type TaskChange } from "./experiment.ts";
 import { hunks, linesOf, type Part } from "./parts.ts";
 import { patchBetween, revert } from "./revert.ts";
 
@@ -18,7 +18,7 @@ Reply with the new lines between <rewrite> and </rewrite>.`;
 interface FixTarget {
   culprit: readonly Part[];
   harms: readonly Harm[];
-  gained: readonly Subject[];
+  gained: readonly TaskChange[];
 }
 
 /** Runs the fix on the harmed and the gained tasks. Undefined unless it undoes every harm. */
@@ -28,7 +28,7 @@ export async function testFix(
   { culprit, harms, gained }: FixTarget,
 ): Promise<Fix | undefined> {
   const fixed = revert(context.head, culprit);
-  const [before, after] = [filesOf(context.head), filesOf(fixed)];
+  const [before, after] = [asInGit(context.head), asInGit(fixed)];
   const patch = patchBetween(before, after);
   if (!patch || fixed.library.invalid.length > context.head.library.invalid.length) return undefined;
   const restored = await Promise.all(harms.map((harm) => harm.under(fixed, TRIALS)));
@@ -46,8 +46,14 @@ export async function testFix(
   };
 }
 
+/** A patch cannot go through a link. */
+function asInGit(variant: Variant): Files {
+  const { aliases } = variant.library.installation;
+  return new Map([...filesOf(variant)].map(([path, file]) => [aliases?.get(path) ?? path, file]));
+}
+
 function editsOf(culprit: readonly Part[], head: Files, fixed: Files): Fix["edits"] {
-  if (culprit.some(({ restores, file }) => restores || !head.has(file))) return [];
+  if (culprit.some(({ restores, form, file }) => restores || form || !head.has(file))) return [];
   const ofHarness = unique(culprit.flatMap(({ undo, file }) => (undo ? file : []))).flatMap((file) =>
     hunks(linesOf(fixed.get(file)), linesOf(head.get(file))).map((hunk) => ({ ...hunk, file })),
   );
@@ -66,7 +72,7 @@ export async function proposeRewrite(
   harm: string,
 ): Promise<Part[] | undefined> {
   const [part, ...others] = culprit;
-  if (!part || others.length > 0 || part.undo || part.added.length === 0) return undefined;
+  if (!part || others.length > 0 || part.undo || part.kind === "manifest" || part.added.length === 0) return undefined;
   const file = linesOf(context.head.library.files.get(part.file)).join("\n");
   const text = JSON.stringify({ file, added: part.added, replaced: part.restores ? [] : part.removed, harm }, null, 1);
   const reply = await context.model.complete({ system: INSTRUCTIONS, messages: [{ role: "user", text }], tools: [] });

@@ -1,20 +1,32 @@
-import { posix } from "node:path";
+// A change, cut into pieces that can be reverted one by one.
 import { diffArrays } from "diff";
-import { type Files, fileDigest, isBinary, type StoredFile, textOf } from "../files.ts";
-import type { Edit } from "../harness/file.ts";
-import { changedSkill, type SkillChange } from "../library/changes.ts";
-import type { Library } from "../library/library.ts";
-import type { Skill } from "../library/skill.ts";
-import { unique } from "../lists.ts";
+import type { Variant } from "../episodes/variant.ts";
+import { isBinary, type StoredFile, textOf } from "../files.ts";
+import { type Edit, placeOfRule } from "../harness/file.ts";
+import { type Rule, rulesOf } from "../harness/schema.ts";
+import { resourcePairs } from "../library/changed-files.ts";
+import { type ComponentChange, changedComponent } from "../library/changes.ts";
+import type { Component } from "../library/component.ts";
+import { type KindName, kindOf } from "../library/kinds/index.ts";
+import { isScript } from "../library/layout.ts";
+import { contentDigest, type Library } from "../library/library.ts";
+import { textMoves } from "../library/relations.ts";
+import { groupBy, sortBy } from "../lists.ts";
+import { isWithin } from "../paths.ts";
 
 const MOST_EDITED_LINES = 2000;
 
 /** A piece of the change that can be reverted by itself. */
 export interface Part {
-  /** Absent for a rule of the harness. */
+  /** Of the component that it belongs to. Absent for a rule of the harness. */
+  kind?: KindName;
+  /** The name of the skill, command or subagent that it belongs to. */
   skill?: string;
-  /** `listing` is what an agent sees before it loads anything: front matter, and whether the skill exists. */
-  scope: "listing" | "body" | "harness";
+  /**
+   * `listing` is what an agent sees before it loads anything: front matter, manifests, and whether a skill exists.
+   * `always` is at work in every task, as an instruction file or a hook is.
+   */
+  scope: "listing" | "body" | "always" | "harness";
   file: string;
   /** On head, counted from 0: where `added` begins, or where `removed` stood. */
   start: number;
@@ -22,6 +34,10 @@ export interface Part {
   removed: readonly string[];
   /** Set when the revert puts back or takes away whole files, and the lines are only for show. */
   restores?: ReadonlyMap<string, StoredFile | undefined>;
+  /** Set when the revert puts back a script's mode or line ends, and leaves its text. */
+  form?: "mode" | "line ends";
+  /** Set for lines that were written or dropped as their text moved to another skill. */
+  inMovedText?: boolean;
   /** Set for a rule of the harness, whose lines are only for show too. */
   undo?: Edit;
 }
@@ -39,36 +55,79 @@ export const lineOf = ({ start, added }: Part): number =>
     added.findIndex((line) => line.trim() !== ""),
   );
 
-/** One list for each changed skill. Within it, smaller reverts come first. */
-export function partsOf(changes: readonly SkillChange[], base: Library, head: Library): Part[][] {
-  const taken = new Set<string>();
+function ownerOf(component: Component): Pick<Part, "kind" | "skill" | "scope"> {
+  const { kind, name } = component;
+  return kindOf(component).onDemand ? { kind, skill: name, scope: "body" } : { kind, scope: "always" };
+}
+
+/** One list for each changed component. Within it, smaller reverts come first. */
+export function partsOf(changes: readonly ComponentChange[], base: Library, head: Library): Part[][] {
+  // A file that several components reach is reverted with its own component, or with the first of them.
+  const taken = new Set(changes.map((change) => changedComponent(change).path));
+  const followsAnother = ({ file }: Part): boolean => head.files.has(head.installation.aliases?.get(file) ?? "");
   const groups = changes.map((change) => {
-    const skill = changedSkill(change);
-    if (change.kind === "deleted") return [existence(skill, base.files, change.kind, base.files)];
-    const resources = resourceParts(change.base, change.head, base.files, head.files);
-    // A file that several skills refer to is reverted with the first of them.
-    const own = resources.filter(({ file }) => !taken.has(file));
-    for (const { file } of own) taken.add(file);
-    const lines = linesOf(head.files.get(skill.path));
-    if (change.kind === "added")
-      return [...sections(skill, lines), ...own, existence(skill, head.files, change.kind, base.files)];
-    const edits = hunks(linesOf(base.files.get(change.base.path)), lines).map(
+    const component = changedComponent(change);
+    if (change.kind === "deleted") return [existence(change, base, head)];
+    const others = resourceParts(change, base, head).filter(({ file }) => !taken.has(file));
+    for (const { file } of others) taken.add(file);
+    const lines = linesOf(head.files.get(component.path));
+    if (change.kind === "added") return [...sections(component, lines), ...others, existence(change, base, head)];
+    const edits = hunks(linesOf(base.files.get(change.base.path)), lines).map((hunk): Part => {
+      const owner = ownerOf(component);
+      const isListed = hunk.start < component.headerLines || component.kind === "manifest";
+      return { ...hunk, ...owner, file: component.path, scope: isListed ? "listing" : owner.scope };
+    });
+    return [...edits, ...others];
+  });
+  return groups.map((parts) => parts.filter((part) => !followsAnother(part))).filter((parts) => parts.length > 0);
+}
+
+/**
+ * After a split or a merge, the lines by which the moved text differs from what it was. Reverting whole hunks would
+ * undo the move too, and put the harm down to it.
+ */
+export function partsInMovedText(base: Library, head: Library): Part[] {
+  const linesIn = (library: Library, names: readonly string[]): string[] =>
+    library.skills.filter(({ name }) => names.includes(name)).flatMap(({ path }) => linesOf(library.files.get(path)));
+  const moves = [...textMoves(base, head)];
+  return head.skills.flatMap((heir) => {
+    const sources = moves.filter(([name, heirs]) => name !== heir.name && heirs.includes(heir.name));
+    const old = new Set(["", ...linesIn(base, [heir.name, ...sources.map(([name]) => name)])]);
+    const kept = new Set([
+      "",
+      ...linesIn(
+        head,
+        sources.flatMap(([, heirs]) => heirs),
+      ),
+    ]);
+    const lines = linesOf(head.files.get(heir.path)).slice(heir.headerLines);
+    const all = sources.flatMap(([name]) => {
+      const body = base.skills.find((skill) => skill.name === name)?.body.split("\n") ?? [];
+      return hunks(body, lines).flatMap(({ start, added, removed }): Hunk[] => {
+        const dropped = removed.filter((line) => !kept.has(line));
+        const written = added.flatMap((line, index) =>
+          old.has(line) ? [] : { start: start + index, added: [line], removed: [] },
+        );
+        const [first = { start, added: [] }, ...rest] = written;
+        return written.length + dropped.length > 0 ? [{ ...first, removed: dropped }, ...rest] : [];
+      });
+    });
+    return sortBy(new Map(all.map((hunk) => [hunk.start, hunk])).values(), ({ start }) => start).map(
       (hunk): Part => ({
         ...hunk,
-        skill: skill.name,
-        file: skill.path,
-        scope: hunk.start < skill.headerLines ? "listing" : "body",
+        ...ownerOf(heir),
+        file: heir.path,
+        start: hunk.start + heir.headerLines,
+        inMovedText: true,
       }),
     );
-    return [...edits, ...own];
   });
-  return groups.filter((parts) => parts.length > 0);
 }
 
 /** The part line by line, where that has a meaning. */
 export function finerParts(part: Part): Part[] {
-  const { scope, restores, start, added, removed } = part;
-  if (restores || scope !== "body") return [part];
+  const { kind, scope, restores, undo, start, added, removed } = part;
+  if (restores || undo || (scope === "listing" && kind !== "manifest")) return [part];
   const pieces = (): Hunk[] => {
     if (removed.length === 0) return added.map((line, index) => ({ start: start + index, added: [line], removed }));
     if (added.length === 0) return removed.map((line) => ({ start, added, removed: [line] }));
@@ -101,50 +160,82 @@ export function hunks(before: string[], after: string[]): Hunk[] {
   return found;
 }
 
-function existence(skill: Skill, files: Files, kind: "added" | "deleted", baseFiles: Files): Part {
-  const lines = linesOf(files.get(skill.path));
+/** Reverting it takes an added component away, or puts a deleted one back. */
+function existence(change: ComponentChange, base: Library, head: Library): Part {
+  const component = changedComponent(change);
+  const { kind, path, folder, resources } = component;
+  const lines = linesOf((change.head ? head : base).files.get(path));
   const start = Math.max(
     0,
     lines.findIndex((line) => /^description\s*:/.test(line)),
   );
-  const shown = lines.slice(start, start + 1);
-  const paths = [skill.path, ...skill.resources].filter((path) => kind === "deleted" || isInside(skill, path));
+  const owner = ownerOf(component);
+  const shown = owner.skill === undefined ? lines : lines.slice(start, start + 1);
+  const own = resources.filter((other) =>
+    change.head ? kind === "skill" && isWithin(other, folder) : !head.files.has(other),
+  );
   return {
-    skill: skill.name,
-    scope: "listing",
-    file: skill.path,
-    start,
-    added: kind === "added" ? shown : [],
-    removed: kind === "added" ? [] : shown,
-    restores: new Map(paths.map((path) => [path, baseFiles.get(path)])),
+    ...owner,
+    scope: owner.skill !== undefined || kind === "manifest" ? "listing" : "always",
+    file: path,
+    start: owner.skill === undefined ? 0 : start,
+    added: change.head ? shown : [],
+    removed: change.head ? [] : shown,
+    restores: new Map([path, ...own].map((other) => [other, base.files.get(other)])),
   };
 }
 
-const isInside = (skill: Skill, path: string): boolean => !posix.relative(skill.folder, path).startsWith("../");
-
-function sections(skill: Skill, lines: readonly string[]): Part[] {
+function sections(component: Component, lines: readonly string[]): Part[] {
+  const { path, body, headerLines } = component;
+  if (body === "") return [];
   const starts = [...lines.keys()].filter(
-    (index) => index === skill.headerLines || (index > skill.headerLines && /^#{1,6} /.test(lines[index] ?? "")),
+    (index) => index === headerLines || (index > headerLines && /^#{1,6} /.test(lines[index] ?? "")),
   );
   return starts
     .map((start, index): Part => {
       // The last entry is what follows the final line end, and must stay.
       const added = lines.slice(start, starts[index + 1] ?? (lines.at(-1) === "" ? -1 : undefined));
-      return { skill: skill.name, scope: "body", file: skill.path, start, added, removed: [] };
+      return { ...ownerOf(component), file: path, start, added, removed: [] };
     })
     .filter(({ added }) => added.join("").trim() !== "");
 }
 
-function resourceParts(before: Skill | undefined, after: Skill, baseFiles: Files, headFiles: Files): Part[] {
-  const namesIn = (skill?: Skill): string[] => skill?.resources.map((path) => posix.relative(skill.folder, path)) ?? [];
-  return unique([...namesIn(before), ...namesIn(after)]).flatMap((name): Part[] => {
-    const file = posix.join(after.folder, name);
-    const [old, fresh] = [baseFiles.get(posix.join((before ?? after).folder, name)), headFiles.get(file)];
-    const part = { skill: after.name, scope: "body", file } as const;
-    if (old && fresh && fileDigest(old) === fileDigest(fresh)) return [];
-    if (old && fresh && !isBinary(old) && !isBinary(fresh) && old.executable === fresh.executable) {
-      return hunks(linesOf(old), linesOf(fresh)).map((hunk) => ({ ...part, ...hunk }));
-    }
-    return [{ ...part, start: 0, added: linesOf(fresh), removed: linesOf(old), restores: new Map([[file, old]]) }];
+export const hasWindowsLineEnds = ({ bytes }: StoredFile): boolean => Buffer.from(bytes).includes("\r\n");
+
+function resourceParts(change: ComponentChange, base: Library, head: Library): Part[] {
+  return resourcePairs(change).flatMap(({ before, after: file }): Part[] => {
+    const [old, fresh] = [base.files.get(before), head.files.get(file)];
+    const part = { ...ownerOf(changedComponent(change)), file };
+    if (old && fresh && contentDigest(before, old) === contentDigest(file, fresh)) return [];
+    const whole = { ...part, start: 0, added: linesOf(fresh), removed: linesOf(old), restores: new Map([[file, old]]) };
+    if (!old || !fresh || isBinary(old) || isBinary(fresh)) return [whole];
+    const forms = [
+      old.executable !== fresh.executable && "mode",
+      isScript(file, fresh) && hasWindowsLineEnds(old) !== hasWindowsLineEnds(fresh) && "line ends",
+    ] as const;
+    const parts = [
+      ...forms.flatMap((form) => (form ? { ...part, form, start: 0, added: [], removed: [] } : [])),
+      ...hunks(whole.removed, whole.added).map((hunk) => ({ ...part, ...hunk })),
+    ];
+    return parts.length > 0 ? parts : [whole];
+  });
+}
+
+/** One part for each rule that differs. Reverting lines instead would mostly leave a file that does not parse. */
+export function harnessParts(base: Variant, head: Variant): Part[] {
+  const file = head.harness?.path;
+  if (file === undefined) return [];
+  const [before, after] = [rulesOf(base.harness?.rules), rulesOf(head.harness?.rules)];
+  const placeIn = ({ harness }: Variant, { path }: Rule): ReturnType<typeof placeOfRule> => {
+    const stored = harness?.file;
+    return placeOfRule(stored ? textOf(stored) : "", path);
+  };
+  return [...groupBy([...after, ...before], ({ path }) => JSON.stringify(path)).values()].flatMap((versions) => {
+    const [old, fresh] = [before, after].map((rules) => versions.find((rule) => rules.includes(rule)));
+    if (old?.value === fresh?.value) return [];
+    const rule = versions[0] as Rule;
+    const { start, lines: added } = placeIn(head, rule);
+    const undo = { path: rule.path, value: old?.value };
+    return [{ scope: "harness", file, start, added, removed: placeIn(base, rule).lines, undo } satisfies Part];
   });
 }

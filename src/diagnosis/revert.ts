@@ -2,25 +2,40 @@ import { formatPatch, structuredPatch } from "diff";
 import type { Variant } from "../episodes/variant.ts";
 import { type Files, isBinary, type StoredFile, textFile, textOf } from "../files.ts";
 import { editHarness, type HarnessFile, harnessAt } from "../harness/file.ts";
-import { assembleLibrary } from "../library/library.ts";
+import { withFiles } from "../library/library.ts";
 import { groupBy, sortBy, unique } from "../lists.ts";
-import { linesOf, type Part } from "./parts.ts";
+import { hasWindowsLineEnds, linesOf, type Part } from "./parts.ts";
 
 const asSaved = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Head with `parts` undone. Parts that stand at one place must come in their order on base. */
 export function revert(head: Variant, parts: readonly Part[]): Variant {
   const files = new Map(head.library.files);
-  const edits = parts.filter((part) => !part.restores && !part.undo);
+  const edits = parts.filter((part) => !part.restores && !part.undo && !part.form);
   for (const [path, own] of groupBy(edits, (part) => part.file)) {
     const file = head.library.files.get(path) as StoredFile;
     files.set(path, savedLike(file, revertLines(linesOf(file), own)));
+  }
+  for (const { file: path, form } of parts) {
+    const file = files.get(path);
+    if (file && form)
+      files.set(path, form === "mode" ? { ...file, executable: !file.executable } : withOtherLineEnds(file));
   }
   for (const [path, file] of parts.flatMap((part) => [...(part.restores ?? [])])) {
     if (file) files.set(path, file);
     else files.delete(path);
   }
-  return { ...head, library: assembleLibrary(files), harness: revertRules(head.harness, parts) };
+  for (const [seen, real] of head.library.installation.aliases ?? []) {
+    const file = files.get(real);
+    if (file && files.has(seen)) files.set(seen, file);
+    else if (head.library.files.has(real)) files.delete(seen);
+  }
+  return { ...head, library: withFiles(head.library, files), harness: revertRules(head.harness, parts) };
+}
+
+function withOtherLineEnds(file: StoredFile): StoredFile {
+  const text = asSaved.decode(file.bytes);
+  return textFile(text.replace(/\r?\n/g, hasWindowsLineEnds(file) ? "\n" : "\r\n"), file.executable);
 }
 
 function revertRules(harness: HarnessFile | undefined, parts: readonly Part[]): HarnessFile | undefined {

@@ -2,13 +2,13 @@ import type { Probe, Trace } from "../agents/agent.ts";
 import { labelFailure } from "../agents/failure-labels.ts";
 import { mean, unique } from "../lists.ts";
 import { clipped, listed } from "../words.ts";
-import type { DiagnosisContext, Subject } from "./experiment.ts";
+import type { DiagnosisContext, TaskChange } from "./experiment.ts";
 
 /** A mechanism that the traces point to, with the probes that would show it. */
 export interface Suspicion {
   mechanism: "trigger" | "grounding" | "verification";
   observation: string;
-  /** What the probe does, to finish the sentence "Passes 3/3 when …". */
+  /** What the probe does, to finish the sentence "It passes 3 of 3 times when …". */
   remedy: string;
   /** In the order in which they are tried. A turn is cheapest, since the episode before it replays from the tape. */
   probes: Probe[];
@@ -28,7 +28,7 @@ const bothForms = (request: string): Probe[] => [
 ];
 
 /** The skills that each side usually loads, by their names on head. */
-export function usualLoads({ changes }: DiagnosisContext, { telling }: Subject): { base: string[]; head: string[] } {
+export function usualLoads({ changes }: DiagnosisContext, { telling }: TaskChange): { base: string[]; head: string[] } {
   const nameOnHead = (name: string): string => changes.find(({ base }) => base?.name === name)?.head?.name ?? name;
   return {
     base: usual(telling.map(({ base }) => base.loaded.map(nameOnHead))),
@@ -36,7 +36,7 @@ export function usualLoads({ changes }: DiagnosisContext, { telling }: Subject):
   };
 }
 
-export function suspectTrigger(context: DiagnosisContext, subject: Subject): Suspicion | undefined {
+export function suspectTrigger(context: DiagnosisContext, subject: TaskChange): Suspicion | undefined {
   const { base, head } = usualLoads(context, subject);
   const { skill } = subject.finding.task;
   const lost = without(base, head);
@@ -50,12 +50,12 @@ export function suspectTrigger(context: DiagnosisContext, subject: Subject): Sus
   return {
     mechanism: "trigger",
     observation: [
-      lost.length > 0 && `No longer loads ${listed(lost)}.`,
-      extra.length > 0 && `Now loads ${listed(extra)}.`,
+      lost.length > 0 && `The agent no longer loads ${listed(lost)}.`,
+      extra.length > 0 && `The agent now loads ${listed(extra)}.`,
     ]
       .filter(Boolean)
       .join(" "),
-    remedy: "told to load what base loads",
+    remedy: "told to load what it did before",
     probes: [{ form: "prompt", text: requests.join(" ") }],
   };
 }
@@ -69,7 +69,7 @@ function missingFile(trace: Trace): string[] {
 
 const asCode = (paths: readonly string[]): string => paths.map((path) => `\`${path}\``).join(" and ");
 
-export function suspectGrounding({ telling }: Subject): Suspicion | undefined {
+export function suspectGrounding({ telling }: TaskChange): Suspicion | undefined {
   const base = usual(telling.map((pair) => pair.base.sources));
   const head = usual(telling.map((pair) => pair.head.sources));
   if (base.length === 0 || without(base, head).length + without(head, base).length === 0) return undefined;
@@ -83,11 +83,11 @@ export function suspectGrounding({ telling }: Subject): Suspicion | undefined {
     const text = `Read the ${files} again, with the ${paths} ${asCode(base)} in place of ${asCode(wrong)}. Then answer.`;
     probes.push({ form: "turn", text });
   }
-  const search = missing.length > 0 ? ` Looks for ${listed(missing)}, which does not exist.` : "";
+  const search = missing.length > 0 ? ` It looks for ${listed(missing)}, which does not exist.` : "";
   return {
     mechanism: "grounding",
-    observation: `Reads ${listed(head) || "no input file"} where base reads ${listed(base)}.${search}`,
-    remedy: "pointed at base's sources",
+    observation: `The agent now reads ${listed(head) || "no input file"} in place of ${listed(base)}.${search}`,
+    remedy: "told to read the old sources",
     probes,
   };
 }
@@ -99,12 +99,12 @@ function effortOn({ steps, sources, loaded }: Trace): number {
   return Math.max(0, calls - sources.length) + Number(talks);
 }
 
-export function suspectVerification({ telling }: Subject): Suspicion | undefined {
+export function suspectVerification({ telling }: TaskChange): Suspicion | undefined {
   if (mean(telling.map(({ base, head }) => effortOn(base) - effortOn(head))) <= 0.5) return undefined;
   return {
     mechanism: "verification",
-    observation: "Answers without the check that base makes.",
-    remedy: "asked to check",
+    observation: "The agent no longer checks its result.",
+    remedy: "told to check",
     probes: bothForms("Check your result by working it out a second time"),
   };
 }

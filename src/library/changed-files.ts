@@ -45,7 +45,10 @@ export function changedFiles(
     return !isMain && !from && before?.object !== undefined && isDeepStrictEqual(before, after);
   };
   const all = [...changes.flatMap(mainFileOf), ...changes.flatMap((change) => otherFilesOf(change, base, head))];
-  const files = [...groupBy(all, ({ path }) => path).values()].map((same) => ({
+  // CLAUDE.md is often a link to AGENTS.md, and the two are then one file.
+  const realPath = ({ path }: ChangedFile): string => head.installation.aliases?.get(path) ?? path;
+  const realFirst = sortBy(all, (file) => Number(realPath(file) !== file.path));
+  const files = [...groupBy(realFirst, realPath).values()].map((same) => ({
     ...(same[0] as ChangedFile),
     components: unique(same.flatMap(({ components }) => components)),
   }));
@@ -113,7 +116,7 @@ function otherFilesOf(change: ComponentChange, base: Library, head: Library): Ch
 }
 
 /** What differs between two files whose text is the same. */
-export function formOf(old: StoredFile, fresh: StoredFile): ChangedFile["form"] {
+function formOf(old: StoredFile, fresh: StoredFile): ChangedFile["form"] {
   if (Buffer.compare(old.bytes, fresh.bytes) === 0) return old.executable === fresh.executable ? undefined : "mode";
   const isSameText = !isBinary(old) && !isBinary(fresh) && textOf(old) === textOf(fresh);
   return isSameText && old.bytes.includes(0x0d) !== fresh.bytes.includes(0x0d) ? "line ends" : undefined;

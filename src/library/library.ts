@@ -30,6 +30,8 @@ export interface Library {
 export interface Installation {
   /** The folders of skills that a link puts into a folder that agents search, with the link's own path. */
   linked?: ReadonlyMap<string, string>;
+  /** Files that are seen through a link, with the paths where they really are. */
+  aliases?: ReadonlyMap<string, string>;
   /** Components that head deleted or renamed, with the plugins whose listing their tasks still get. */
   former?: ReadonlyMap<string, readonly string[]>;
   /** Files of components that come before others of their name, foremost first. */

@@ -57,7 +57,15 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
   const installation: Installation = { linked: new Map([...links].filter(([folder]) => !isPublished(folder))) };
   const paths = candidatePaths(revision, tree, plugins);
   const places = placesOf({ paths, skillFolders: folders, manifests, plugins, installation });
-  const { files, omissions } = await gather({ revision, source, tree, folders, plugins, places, holdsAnswers });
+  const { files, aliases, omissions } = await gather({
+    revision,
+    source,
+    tree,
+    folders,
+    plugins,
+    places,
+    holdsAnswers,
+  });
 
   const homes = [...roots, ...folders, ...plugins.flatMap(partsOf)];
   const concernsLibrary = (path: string): boolean =>
@@ -79,7 +87,7 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
     ({ path }) => path,
   );
   return {
-    library: assembleLibrary(files, installation),
+    library: assembleLibrary(files, { ...installation, aliases }),
     omissions: all,
     tree,
     submodules: [...(revision.submodules?.keys() ?? [])],
@@ -153,12 +161,13 @@ interface Search {
 }
 
 /** Reads the components' and plugins' own files, then what those name, until nothing new is named. */
-async function gather(search: Search): Promise<{ files: Files; omissions: Omission[] }> {
+async function gather(search: Search): Promise<{ files: Files; aliases: Map<string, string>; omissions: Omission[] }> {
   const { revision, source, tree, folders, plugins, places, holdsAnswers } = search;
   const { entries } = revision;
   const has = (path: string): boolean => entries.has(tree.locate(path) as string);
   const targetsOf = targetFinder({ places, plugins, paths: entries.keys(), has });
   const files = new Map<string, StoredFile>();
+  const aliases = new Map<string, string>();
   const omissions: Omission[] = [];
   const met = new Set<string>();
   const withhold = (path: string, reason: string): number => omissions.push({ path, kind: "answers", reason });
@@ -186,6 +195,7 @@ async function gather(search: Search): Promise<{ files: Files; omissions: Omissi
       if (original) withhold(path, `it holds a copy of ${original}, which no agent may see`);
       if (!file || original) continue;
       files.set(path, file);
+      if (real !== path) aliases.set(path, real);
       for (const target of targetsOf(path, file)) named.set(target.path, target.orFolder || !!named.get(target.path));
     }
     refuseTooLarge(files);
@@ -193,7 +203,7 @@ async function gather(search: Search): Promise<{ files: Files; omissions: Omissi
       met.has(target) ? [] : [...tree.filesAt(target)].filter(([path]) => orFolder || path === target),
     );
   }
-  return { files, omissions };
+  return { files, aliases, omissions };
 }
 
 /** A `SKILL.md` that would pass for one of the library's skills, and is none. */

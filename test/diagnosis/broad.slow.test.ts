@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { broadHarmOf } from "../../src/diagnosis/broad.ts";
-import { measure } from "../../src/gate/measure.ts";
 import { range } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
 import { say, use } from "../support/model-server.ts";
@@ -29,9 +27,8 @@ test("a broad harm gets its line among harmless edits, and a revert that applies
   expect(report).toMatchObject({ grounds: ["total"], regressions: 0, fixes: [{ kind: "revert" }] });
   expect(report.total.harm.cause.culprit).toMatchObject([{ file: STOCK, line: 3 }]);
   expect(report.total.harm.tasks).not.toContain("never");
-  expect(stdout).toContain(`at ${STOCK}:3`);
-  expect(stdout).toContain("\nprices was not tested");
-  expect((await repo.cli(["explain", report.total.harm.tasks[0]])).stdout).toContain(`At ${STOCK}:3`);
+  expect(stdout).toContain(`${STOCK}:3`);
+  expect((await repo.cli(["explain", report.total.harm.tasks[0]])).stdout).toContain(`${STOCK}:3`);
   repo.git("apply", ".regression-tax/report/fix-1.patch");
   expect((await check()).status).toBe(0);
 });
@@ -40,39 +37,22 @@ test.each([
   ["head alone", (view) => view.system.includes(HURRY), () => say("1"), 3],
   ["both sides", () => true, hasty, 1],
 ])("a drop in which %s would call a missing program", async (_, tries, otherwise, status) => {
-  const { check, model } = await hurriedShop("budget: { diagnosis: 0 }");
+  const { check, model } = await hurriedShop("budget: { diagnosis: 0 }", "sandbox: virtual");
   model.script = (view) => {
     if (view.calls.length > 0) return say("0");
     return tries(view) && seededRandom("python", view.body)() < 0.15
-      ? use("bash", { command: "python3 sum.py" })
+      ? use("bash", { command: "ruby sum.rb" })
       : otherwise(view);
   };
   const run = await check();
-  expect([run.status, run.stdout.includes("Head calls python3")]).toEqual([status, status === 3]);
+  expect([run.status, run.report.verdict === "inconclusive" && run.stdout.includes("ruby")]).toEqual([
+    status,
+    status === 3,
+  ]);
 });
 
 test("with no budget for diagnosis, a broad harm still blocks and names its tasks", async () => {
   const { report } = await (await hurriedShop("budget: { diagnosis: 0 }")).check();
   expect(report).toMatchObject({ verdict: "block", fixes: [], total: { harm: { cause: { culprit: [] } } } });
   expect(report.total.harm.tasks.length).toBeGreaterThan(30);
-});
-
-test.each([5, 60])("among %i noisy tasks, fresh trials are seldom taken for the wrong side's", async (size) => {
-  const rates = { base: 0.7, head: 0.45 };
-  const sides = [];
-  for (const seed of range(60)) {
-    const random = seededRandom(size, seed);
-    const draw = (side) => ({ scores: [Number(random() < rates[side])], fingerprint: side, trace: { loaded: [] } });
-    const { findings, total } = await measure({
-      tasks: range(size).map((id) => ({ id, critical: false, checks: [{ weight: 1 }] })),
-      run: async (_, side) => draw(side),
-      firstFreshTrial: 1000,
-      isTargeted: () => true,
-    });
-    if (!total.dropped) continue;
-    const harm = broadHarmOf({ run: async ({ library }) => draw(library) }, findings);
-    for (const side of ["base", "head"]) sides.push((await harm.under(side)).side === side);
-  }
-  expect(sides.length).toBeGreaterThan(50);
-  expect(sides.filter(Boolean).length / sides.length).toBeGreaterThan(0.9);
 });

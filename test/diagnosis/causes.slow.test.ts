@@ -104,7 +104,7 @@ test("an agent that obeys the skill over a probe is still reported as reading th
   const script = (view) => shopkeeper({ ...view, users: view.users.map((turn) => turn.replace("Use ", "")) });
   const { cause } = await diagnosed({ changes: HARMFUL, script });
   expect(cause.mechanism).toBe("method");
-  expect(cause.evidence).toContain("Reads summary.txt where base reads tea.txt. No recovery was shown when pointed");
+  expect(cause.evidence).toContain("now reads summary.txt in place of tea.txt. It still fails when told");
 });
 
 /** Reads `wrong` where the skill says so, until it is told to read another file in place of that one. */
@@ -125,8 +125,8 @@ const episodesWith = (model, words, item) =>
   ).size;
 
 test.each([
-  ["summary.txt", "Reads summary.txt where base reads tea.txt. Passes 3/3"],
-  ["gone.txt", "Reads no input file where base reads tea.txt. Looks for gone.txt, which does not exist. Passes 3/3"],
+  ["summary.txt", "reads summary.txt in place of tea.txt. It passes 3 of 3"],
+  ["gone.txt", "no input file in place of tea.txt. It looks for gone.txt, which does not exist. It passes 3 of 3"],
 ])("an agent that obeys the skill until told what replaces %s shows grounding", async (wrong, evidence) => {
   const { cause, report, model } = await diagnosed({ changes: HARMFUL, script: stubborn(wrong) });
   expect([cause.mechanism, places(cause)]).toEqual(["grounding", [`${PRICES}:9`]]);
