@@ -1,25 +1,16 @@
-import { posix } from "node:path";
-import { type StoredFile, textOf } from "../files.ts";
 import { groupBy, sortBy } from "../lists.ts";
 import { wordsOf } from "../search.ts";
 import type { Component } from "./component.ts";
 import { kindOf } from "./kinds/index.ts";
-import type { InvalidSkill, Library } from "./library.ts";
-import type { LibraryReading, Omission } from "./read.ts";
-import type { Skill } from "./skill.ts";
-import { skillFileIn } from "./skill-file.ts";
+import type { Library } from "./library.ts";
 
 export type ComponentChange =
   | { kind: "added"; base?: undefined; head: Component }
   | { kind: "deleted"; base: Component; head?: undefined }
   | { kind: "edited" | "renamed"; base: Component; head: Component };
 
-export type SkillChange = ComponentChange;
-
 /** The component as head has it, or as base had it when it is gone. */
 export const changedComponent = (change: ComponentChange): Component => change.head ?? change.base;
-
-export const changedSkill = changedComponent;
 
 const entryOf = (one?: Component): string =>
   JSON.stringify([one?.name, one?.description, one?.fields.when_to_use, one?.plugins.map(({ name }) => name)]);
@@ -62,36 +53,7 @@ export function compareLibraries(base: Library, head: Library): ComponentChange[
   return changes;
 }
 
-/** Skills that are valid on base, and still there on head but not valid, in the same place or in another. */
-export function brokenSkills(base: Library, head: Library): InvalidSkill[] {
-  const wereValid = new Set(base.components.map(({ path }) => path));
-  const wereInvalid = new Set(base.invalid.map(({ path }) => path));
-  const suspects = head.invalid.filter(({ path }) => !wereInvalid.has(path));
-  if (suspects.length === 0) return [];
-  const stillThere = new Set(suspects.map(({ path }) => path));
-  const gone = compareLibraries(base, head).flatMap((change) =>
-    change.kind === "deleted" && !stillThere.has(change.base.path) ? [change.base] : [],
-  );
-  const textAt = ({ path }: InvalidSkill): string => textOf(head.files.get(path) as StoredFile);
-  const alike = new Set(alikePairs(gone, suspects, textAt).map(({ after }) => after));
-  const goneNames = new Set(gone.flatMap(({ name, folder }) => [name, posix.basename(folder)]));
-  const namesOf = (skill: InvalidSkill): string[] => [
-    posix.basename(posix.dirname(skill.path)),
-    /^name: *["']?([^\n"']*)/m.exec(textAt(skill))?.[1]?.trim() ?? "",
-  ];
-  return suspects.filter(
-    (skill) => wereValid.has(skill.path) || alike.has(skill) || namesOf(skill).some((name) => goneNames.has(name)),
-  );
-}
-
-/** Manifests that no longer parse, and skills whose file is now spelt otherwise. An agent loads neither. */
-export function brokenFiles(base: LibraryReading, head: LibraryReading): InvalidSkill[] {
-  const wasSound = ({ path, kind }: Omission): boolean =>
-    kind === "spelling" && base.library.skills.some((skill) => skill.path === skillFileIn(posix.dirname(path)));
-  return head.omissions.filter(wasSound).map(({ path, reason }) => ({ path, reason }));
-}
-
-const wordingOf = ({ description, body }: Skill): string => `${description}\n${body}`;
+const wordingOf = ({ description, body }: Component): string => `${description}\n${body}`;
 
 export function wordPairs(text: string): Set<string> {
   const words = wordsOf(text);
@@ -100,10 +62,10 @@ export function wordPairs(text: string): Set<string> {
 
 /** By Dice's coefficient over neighbouring words, the most alike first. */
 export function alikePairs<T>(
-  gone: readonly Skill[],
+  gone: readonly Component[],
   fresh: readonly T[],
   textAt: (candidate: T) => string,
-): { before: Skill; after: T }[] {
+): { before: Component; after: T }[] {
   if (gone.length === 0 || fresh.length === 0) return [];
   const olds = gone.map((before) => ({ before, old: wordPairs(wordingOf(before)) }));
   const pairs = fresh.flatMap((after) => {

@@ -38,8 +38,6 @@ export interface Installation {
   preferred?: readonly string[];
 }
 
-export type InvalidSkill = Pick<InvalidComponent, "path" | "reason">;
-
 /** Numbers the trials on users' tapes, so it must stay as it is for a library of plain skills. */
 export const idOf = ({ components }: Pick<Library, "components">, ...more: unknown[]): string =>
   digest(

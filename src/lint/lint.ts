@@ -1,4 +1,3 @@
-import type { ComponentChange } from "../library/changes.ts";
 import { sortBy } from "../lists.ts";
 import type { Finding, LintSubject, Rule } from "./rule.ts";
 import { competition, duplicateNames, listingBudget } from "./rules/listing.ts";
@@ -40,15 +39,3 @@ export const lintLibrary = (subject: LintSubject, components = subject.library.c
 
 export const lintAll = async (subject: LintSubject): Promise<Finding[]> =>
   inOrder([...lintLibrary(subject), ...(await brokenScripts(subject.library.files))]);
-
-export function newFindings(
-  base: LintSubject,
-  head: LintSubject,
-  changes: readonly ComponentChange[],
-): Omit<Finding, "level">[] {
-  if (changes.length === 0) return [];
-  const known = new Set(lintLibrary(base).map(({ rule, subject }) => rule + subject));
-  return lintLibrary(head)
-    .filter(({ rule, subject }) => !known.has(rule + subject))
-    .map(({ level: _, ...rest }) => rest);
-}

@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { fileDigest, textFile } from "../../src/files.ts";
-import { brokenSkills, compareLibraries } from "../../src/library/changes.ts";
+import { compareLibraries } from "../../src/library/changes.ts";
 import { assembleLibrary } from "../../src/library/library.ts";
 import { resolvedBody } from "../../src/library/placeholders.ts";
 import { parseSkill } from "../../src/library/skill.ts";
+import { madeInvalid } from "../../src/lint/losses.ts";
 import { skillFile } from "../support/shop.ts";
 import { libraryOf, skill, summary } from "./kit.ts";
 
@@ -139,5 +140,7 @@ test.each([
   ["with its text", "skills/books/SKILL.md", STEPS.join("\n"), true],
   ["unrelated", "skills/books/SKILL.md", "Nothing.", false],
 ])("an invalid skill, %s", (_, path, text, isBroken) => {
-  expect(brokenSkills(base, headWith({ [path]: text })).map((broken) => broken.path)).toEqual(isBroken ? [path] : []);
+  const head = headWith({ [path]: text });
+  const broken = [...madeInvalid(base, head, compareLibraries(base, head)).keys()];
+  expect(broken.map((one) => one.path)).toEqual(isBroken ? [path] : []);
 });

@@ -1,1 +1,0 @@
-export { nearestSkills } from "./relations.ts";
