@@ -1,4 +1,6 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit as Init } from "undici";
+import { pipeline, type Transform } from "node:stream";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, interceptors, request } from "undici";
 import { InputError, Unmeasured } from "../errors.ts";
 import type { Environment, Fetch } from "./providers/provider.ts";
 
@@ -8,27 +10,50 @@ const MOST_MIB = { whole: 8, stream: 64 };
 /** Each call has a time limit of its own, which may be longer than these are by default. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
+const following = interceptors.redirect({ maxRedirections: 20 });
+
+/** No call asks for these, but a server may choose any where none is named. */
+const UNPACKERS: Record<string, () => Transform> = {
+  gzip: createUnzip,
+  deflate: createUnzip,
+  br: createBrotliDecompress,
+};
+
 /**
  * The `fetch` that the SDKs get. It goes through the environment's HTTP proxy, and follows no redirect to another server,
  * which would get the key. It ends only when the reply is whole, so the SDKs' timeouts cover the body too.
+ * undici's own `fetch` would hold two more copies of each request, which in a long episode has megabytes.
  */
 export function guardedFetch(env: Environment): Fetch {
   const agent = agentFor(env);
-  return async (url, init) => {
-    const dispatcher = agent.compose(stayingAt(new URL(String(url)).origin));
-    const response = await fetch(String(url), { ...(init as Init), redirect: "follow", dispatcher });
-    const { status, headers } = response;
-    const mostMiB = MOST_MIB[/event-?stream/.test(headers.get("content-type") ?? "") ? "stream" : "whole"];
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > mostMiB * 2 ** 20)
-        throw new Unmeasured(`The model's reply is over the limit of ${mostMiB} MiB.`, "lasting");
-      chunks.push(chunk);
-    }
-    return new Response(bytes > 0 ? Buffer.concat(chunks) : null, { status, headers: [...headers] });
+  return async (url, { method = "GET", headers: sent, body: json, signal } = {}) => {
+    const { statusCode, headers, body } = await request(String(url), {
+      method,
+      headers: Object.fromEntries(new Headers(sent)),
+      body: json as string | undefined,
+      signal,
+      dispatcher: agent.compose(stayingAt(new URL(String(url)).origin), following),
+    });
+    const unpack = UNPACKERS[String(headers["content-encoding"]).toLowerCase()];
+    const mostMiB = MOST_MIB[/event-?stream/.test(String(headers["content-type"])) ? "stream" : "whole"];
+    const bytes = await bytesOf(unpack ? pipeline(body, unpack(), () => {}) : body, mostMiB);
+    return new Response(bytes.length > 0 ? bytes : null, {
+      status: statusCode,
+      headers: headers as Record<string, string>,
+    });
   };
+}
+
+async function bytesOf(body: AsyncIterable<Buffer>, mostMiB: number): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of body) {
+    length += chunk.length;
+    if (length > mostMiB * 2 ** 20)
+      throw new Unmeasured(`The model's reply is over the limit of ${mostMiB} MiB.`, "lasting");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 function agentFor(env: Environment): Dispatcher {
