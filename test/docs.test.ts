@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { withConfigTable } from "../scripts/config-table.ts";
-import { workflowText } from "../src/github/workflow.ts";
 import { runCli, temporaryFolder } from "./support/repository.ts";
 
 const readme = readFileSync("README.md", "utf8");
@@ -19,7 +18,7 @@ test("the demo replays whole with no key, and writes the comment that the README
 });
 
 test("the README's workflow is the one that init writes", () => {
-  expect(readme).toContain(workflowText("anthropic/any"));
+  expect(readme).toContain(readFileSync("examples/gate.yml", "utf8"));
 });
 
 test("the table of config keys is current (npm run docs)", () => {
