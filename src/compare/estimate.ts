@@ -2,7 +2,7 @@ import type { Config } from "../config/schema.ts";
 import { digest } from "../digest.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import type { Variant } from "../episodes/variant.ts";
-import { leastPasses } from "../gate/screen.ts";
+import { leastTrials } from "../gate/schedule.ts";
 import { isScored } from "../gate/series.ts";
 import { descriptionsOnly } from "../library/conditions.ts";
 import { NO_SKILLS } from "../library/library.ts";
@@ -78,7 +78,7 @@ export async function planOf(runner: EpisodeRunner, comparison: Comparison): Pro
   );
 
   const reached = estimates.filter((estimate) => estimate.reached).length;
-  const furtherPairs = leastPasses(reached) - 1 + RETRIES;
+  const furtherPairs = (leastTrials(reached, { role: "counted" }) - 1) / 2 + RETRIES;
   const episodes = estimates.map(({ retried, firsts }) => firsts + (retried ? 2 * furtherPairs : 0));
   const total = (size: (usage: Usage) => number): number => {
     const perEpisode = estimates.map(({ calls }) => sum(calls.map(size)));

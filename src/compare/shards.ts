@@ -1,6 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../episodes/runner.ts";
-import { runShare } from "../gate/screen.ts";
+import { measure } from "../gate/measure.ts";
 import { sortBy } from "../lists.ts";
 import { type Spending, totalSpending } from "../models/budget.ts";
 import type { Report } from "../report/schema.ts";
@@ -9,7 +9,7 @@ import { listed } from "../words.ts";
 import { compare, splitRuns } from "./compare.ts";
 import type { Comparison } from "./comparison.ts";
 import { earlyRefusal } from "./estimate.ts";
-import { gateOn, runConditions } from "./trials.ts";
+import { gateOn } from "./trials.ts";
 
 // A shard only fills the tape. The verdict comes from one ordinary run over the joined tapes, which pays for whatever
 // they lack, so no shard can change it.
@@ -43,7 +43,7 @@ function recordRun(comparison: Comparison, options: RunnerOptions, shard: Shard)
     const share = { ...comparison, tasks: own };
     // The last job has what this one leaves, and says so if that is too little.
     if (!(await earlyRefusal(runner, share))) {
-      await Promise.all([runShare(gateOn(runner, share), comparison.tasks), runConditions(runner, share)]);
+      await measure({ ...gateOn(runner, share), scale: shard.count });
     }
     return runner.budget.spent;
   });

@@ -1,14 +1,16 @@
 import type { Episode, GradedEpisode } from "../episodes/episode.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import { type Measurement, measure } from "../gate/measure.ts";
-import type { MeasureOptions } from "../gate/screen.ts";
+import type { MeasureOptions } from "../gate/options.ts";
 import type { Side } from "../gate/series.ts";
 import { type Condition, underEachCondition } from "../library/conditions.ts";
+import { NO_SKILLS } from "../library/library.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { type Comparison, targetedBy } from "./comparison.ts";
+import { admissible, decideOnTasks } from "./verdict.ts";
 
-export type FirstTrial = Record<Side, Record<Condition, Episode>>;
+export type FirstTrial = Record<Side, Partial<Record<Condition, Episode>>>;
 
 export interface Trials {
   measurement: Measurement<Task, GradedEpisode>;
@@ -27,7 +29,10 @@ export async function runTrials(runner: EpisodeRunner, comparison: Comparison): 
 }
 
 async function runOnce(runner: EpisodeRunner, comparison: Comparison): Promise<Trials> {
-  const [measurement, firsts] = await Promise.all([runGate(runner, comparison), runConditions(runner, comparison)]);
+  const measurement = await runGate(runner, comparison);
+  // The other two conditions help to explain a change, so a run that confirms none does not pay for them.
+  const changed = measurement.total.dropped || measurement.findings.some(({ confirmed }) => confirmed.length > 0);
+  const firsts = await runConditions(runner, comparison, changed || comparison.explain.earnings);
   return { measurement, firsts, notes: [] };
 }
 
@@ -37,13 +42,25 @@ export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOp
     runner.run({ task, variant: comparison[side], trial, priority: trial === 0 ? PRIORITY.first : PRIORITY.retry }),
   firstFreshTrial: comparison.firstFreshTrial,
   isTargeted: targetedBy(comparison),
-  threshold: comparison.rules.threshold,
+  runWithoutSkills: (task) =>
+    runner.run({
+      task,
+      variant: { ...comparison.base, library: NO_SKILLS },
+      trial: 0,
+      priority: PRIORITY.retry,
+    }),
+  roleOf: (task) => comparison.roles.get(task) ?? "counted",
+  blocks(sofar) {
+    const { findings, ...rest } = admissible(comparison, sofar);
+    const counted = findings.filter(({ role }) => role === "counted");
+    return decideOnTasks({ ...rest, findings: counted }, comparison.rules).verdict === "block";
+  },
 });
 
 export const runGate = async (runner: EpisodeRunner, comparison: Comparison): Promise<Trials["measurement"]> =>
   measure(gateOn(runner, comparison));
 
-export async function runConditions(runner: EpisodeRunner, comparison: Comparison): Promise<Trials["firsts"]> {
+async function runConditions(runner: EpisodeRunner, comparison: Comparison, all: boolean): Promise<Trials["firsts"]> {
   const { base, head, tasks } = comparison;
   const libraries = { base: underEachCondition(base.library), head: underEachCondition(head.library) };
   async function runSide(task: Task, side: Side): Promise<FirstTrial[Side]> {
@@ -54,6 +71,7 @@ export async function runConditions(runner: EpisodeRunner, comparison: Compariso
         trial: 0,
         priority: PRIORITY.shown,
       });
+    if (!all) return { full: await run("full") };
     const [none, descriptions, full] = await Promise.all([run("none"), run("descriptions"), run("full")]);
     return { none, descriptions, full };
   }

@@ -1,13 +1,17 @@
 import type { Persistence } from "../errors.ts";
 import { range } from "../lists.ts";
 
-export type Side = "base" | "head";
+export const SIDES = ["base", "head"] as const;
+export type Side = (typeof SIDES)[number];
 
 export interface Scored {
   /** One for each check, from 0 to 1. */
   scores: readonly number[];
   /** Equal on both sides when the change did not reach the episode. */
   fingerprint: string;
+  /** What the agent used, where that is known. */
+  tokens?: number;
+  calls?: number;
 }
 
 export interface Failed {
@@ -28,61 +32,67 @@ export interface StopReason extends Failed {
   excused: boolean;
 }
 
+/** How many trials to run on both sides, and on each alone. */
+export type Batch = Partial<Record<"pairs" | Side, number>>;
+
 const MOST_LOST_IN_A_ROW = 3;
 
-/** One task's trials on both sides. A trial that either side could not measure is passed over, never scored. */
+/** One task's trials. A trial that a side could not measure is passed over, never scored. */
 export class Series<T extends Scored = Scored> {
+  /** Trials that were meant for both sides before either ran. */
   readonly pairs: Pair<T>[] = [];
+  /** Those of the pairs, and those that a side ran alone. */
+  readonly episodes: Record<Side, T[]> = { base: [], head: [] };
   readonly lostOnOneSide: (Failed & { side: Side })[] = [];
-  /** Why no more pairs can be had. */
+  /** How many episodes each side could not measure. */
+  readonly unmeasured: Record<Side, number> = { base: 0, head: 0 };
+  /** Why no more trials can be had. */
   stopReason?: StopReason;
+  /** How many trials were asked for. */
+  length = 0;
   readonly #run: (side: Side, trial: number) => Promise<T | Failed>;
   readonly #firstFreshTrial: number;
-  readonly #episodes: Record<Side, Map<number, Promise<T | Failed>>> = { base: new Map(), head: new Map() };
-  #asked = 0;
   /** Base's episodes in the trials lost since the last pair. */
   #lostInARow: (T | Failed)[] = [];
 
   constructor(run: (side: Side, trial: number) => Promise<T | Failed>, firstFreshTrial: number) {
-    this.#run = run;
+    this.#run = async (side, trial) => {
+      const episode = await run(side, trial);
+      if (!isScored(episode)) this.unmeasured[side]++;
+      return episode;
+    };
     this.#firstFreshTrial = firstFreshTrial;
   }
 
-  async extendTo(length: number): Promise<void> {
-    while (this.pairs.length < length && !this.stopReason) {
-      const trials = range(length - this.pairs.length).map(() => this.#trial(this.#asked++));
-      const results = await Promise.all(
-        trials.map((trial) => Promise.all([this.#episode("base", trial), this.#episode("head", trial)])),
-      );
-      for (const [index, [base, head]] of results.entries()) this.#take(trials[index] as number, base, head);
-    }
-  }
-
-  /** Runs the episodes that `extendTo(length)` will take, and counts none of them yet. */
-  async runAhead(length: number): Promise<void> {
-    const trials = range(this.stopReason ? 0 : length).map((index) => this.#trial(index));
-    await Promise.all(trials.flatMap((trial) => [this.#episode("base", trial), this.#episode("head", trial)]));
-  }
-
-  /** One side of the next trial. If that trial is run later, this is its episode. */
-  peek(side: Side): Promise<T | Failed> {
-    return this.#episode(side, this.#trial(this.#asked));
-  }
-
-  #episode(side: Side, trial: number): Promise<T | Failed> {
-    const episode = this.#episodes[side].get(trial) ?? this.#run(side, trial);
-    this.#episodes[side].set(trial, episode);
-    return episode;
+  /** Runs the trials at once. Where one is lost, a pair takes its place, since only that can tell if one side is to blame. */
+  async run({ pairs = 0, base = 0, head = 0 }: Batch): Promise<void> {
+    const wanted = this.pairs.length + pairs;
+    const paired = this.#nextTrials(pairs).map(async (trial) => {
+      const [onBase, onHead] = await Promise.all(SIDES.map((side) => this.#run(side, trial)));
+      return [trial, onBase as T | Failed, onHead as T | Failed] as const;
+    });
+    const alone = SIDES.flatMap((side) =>
+      this.#nextTrials({ base, head }[side]).map(async (trial) => ({ side, episode: await this.#run(side, trial) })),
+    );
+    const [results, singles] = await Promise.all([Promise.all(paired), Promise.all(alone)]);
+    for (const result of results) this.#take(...result);
+    for (const { side, episode } of singles) if (isScored(episode)) this.episodes[side].push(episode);
+    const lacking = Math.max(wanted - this.pairs.length, Number(singles.some(({ episode }) => !isScored(episode))));
+    if (lacking > 0 && !this.stopReason) await this.run({ pairs: lacking });
   }
 
   /** Trial 0 is shared by all pull requests. Later ones belong to this comparison, so base's luck is drawn anew. */
-  #trial(index: number): number {
-    return index === 0 ? 0 : this.#firstFreshTrial + index;
+  #nextTrials(count: number): number[] {
+    return range(count)
+      .map(() => this.length++)
+      .map((index) => index && this.#firstFreshTrial + index);
   }
 
   #take(trial: number, base: T | Failed, head: T | Failed): void {
     if (isScored(base) && isScored(head)) {
       this.pairs.push({ trial, base, head });
+      this.episodes.base.push(base);
+      this.episodes.head.push(head);
       this.#lostInARow = [];
       return;
     }

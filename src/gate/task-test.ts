@@ -1,8 +1,11 @@
-import { sum } from "../lists.ts";
-import { type Contrast, evidence, plausibility } from "./evidence.ts";
-import type { Pair } from "./series.ts";
+import { sortBy, sum } from "../lists.ts";
+import { P } from "./doubt.ts";
+import { type Contrast, evidence } from "./evidence.ts";
+import type { TaskState } from "./options.ts";
+import type { Pair, Side } from "./series.ts";
 
-export type Direction = "lost" | "won";
+export const DIRECTIONS = ["lost", "won"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
 
 /** That one check of a task was lost, or won. */
 export interface Claim {
@@ -10,91 +13,102 @@ export interface Claim {
   direction: Direction;
 }
 
-/** The chance that a harmless change gets any check confirmed as lost. Gains get the same again. */
-const TASK_ERROR_RATE = 0.01;
-/** The part of it spent on checks that flipped in the first trial. The rest covers all others. */
-const FLIPPED_SHARE = 0.85;
-const MOST_PAIRS = 40;
-/** Below this plausibility a claim is dropped. */
-const WORTH_A_RETRY = 1.5;
-/** With this many shares, a check that flips twice running still earns a third trial. */
-const MOST_SHARES = 6;
+export const SIDES_OF: Record<Direction, { better: Side; worse: Side }> = {
+  lost: { better: "base", worse: "head" },
+  won: { better: "head", worse: "base" },
+};
 
-export const contrastsOf = (pairs: readonly Pair[], { check, direction }: Claim): Contrast[] =>
-  pairs.map(({ base, head }) => {
-    const [before = 0, after = 0] = [base.scores[check], head.scores[check]];
-    return direction === "lost" ? [before, after] : [after, before];
-  });
+export const contrastsOf = (pairs: readonly Pair[], { check, direction }: Claim): Contrast[] => {
+  const { better, worse } = SIDES_OF[direction];
+  return pairs.map((pair) => [pair[better].scores[check] ?? 0, pair[worse].scores[check] ?? 0]);
+};
 
-export const claimsAbout = (weights: readonly number[]): Claim[] =>
-  (["lost", "won"] as const).flatMap((direction) =>
-    weights.flatMap((weight, check) => (weight > 0 ? [{ check, direction }] : [])),
-  );
+/** The part of what is not yet staked that is kept for suspicions that come later. */
+const KEPT_BACK = 0.05;
+/** Once a change is proved, a check is named as part of it with this much evidence of its own: two clean pairs. */
+const LEAST_OWN_EVIDENCE = 8;
 
-export const flippedFirst = (pairs: readonly Pair[], claim: Claim): boolean =>
-  contrastsOf(pairs.slice(0, 1), claim).some(([better, worse]) => better > worse);
-
-/** How many claims share the error rate: for each direction those that flipped first, and all checks. */
-export interface ErrorBudget {
-  flipped: Record<Direction, number>;
-  checks: number;
+interface Stake {
+  state: TaskState;
+  check: number;
+  amount: number;
+  confirmed: boolean;
 }
 
-export function fieldOf(reached: readonly { pairs: readonly Pair[]; claims: readonly Claim[] }[]): ErrorBudget {
-  const flipped = reached.flatMap(({ pairs, claims }) => claims.filter((claim) => flippedFirst(pairs, claim)));
-  const count = (direction: Direction): number => flipped.filter((claim) => claim.direction === direction).length;
-  return {
-    flipped: { lost: count("lost"), won: count("won") },
-    checks: sum(reached.map(({ claims }) => claims.length / 2)),
-  };
+/** A check that is not yet bet on, and how much it is suspected. */
+export interface Suspect {
+  state: TaskState;
+  check: number;
+  suspicion: number;
 }
 
-/** No bar is lower than this field's, so retries towards it can start before the real field is known. */
-export const SMALLEST_FIELD: ErrorBudget = { flipped: { lost: 1, won: 1 }, checks: 1 };
+/**
+ * The one error budget for changes in one direction: a sum of 1, staked on checks and on the total. Where the sides
+ * are alike, it ever grows to `1 / errorRate` with a chance of at most `errorRate`, and nothing is confirmed before that.
+ */
+export class Ledger {
+  readonly #direction: Direction;
+  readonly #bar: number;
+  readonly #onTotal: number;
+  readonly #stakes = new Map<TaskState, Stake[]>();
+  #unstaked: number;
+  #proved = false;
 
-function barFor(pairs: readonly Pair[], claim: Claim, { flipped, checks }: ErrorBudget): number {
-  const share = flippedFirst(pairs, claim)
-    ? FLIPPED_SHARE / flipped[claim.direction]
-    : (1 - FLIPPED_SHARE) / Math.max(1, checks);
-  return 1 / (share * TASK_ERROR_RATE);
-}
+  constructor(direction: Direction, errorRate: number, onTotal = 0) {
+    this.#direction = direction;
+    this.#bar = 1 / errorRate;
+    this.#onTotal = onTotal;
+    this.#unstaked = 1 - onTotal;
+  }
 
-export interface ClaimStatus {
-  /** Losses come first. */
-  confirmed: Claim[];
-  /** Claims that another trial could confirm, and so change the task's outcome. */
-  open: Claim[];
-}
+  /** Stakes on the tasks whose first fresh pair comes next, each check by its share of all suspicion. */
+  stake(suspects: readonly Suspect[], starting: ReadonlySet<TaskState>): void {
+    const waiting = suspects.filter(({ state }) => !this.#stakes.has(state));
+    const unit = ((1 - KEPT_BACK) * this.#unstaked) / sum(waiting.map(({ suspicion }) => suspicion));
+    for (const { state, check, suspicion } of waiting.filter(({ state }) => starting.has(state))) {
+      const stake = { state, check, amount: unit * suspicion, confirmed: false };
+      this.#stakes.set(state, [...(this.#stakes.get(state) ?? []), stake]);
+      this.#unstaked -= stake.amount;
+    }
+  }
 
-/** The first pair chose what to retry, and may be an old recording, so it is never evidence. */
-export function standingOf(pairs: readonly Pair[], claims: readonly Claim[], field: ErrorBudget): ClaimStatus {
-  const confirmed = claims.filter(
-    (claim) => evidence(contrastsOf(pairs.slice(1), claim)) >= barFor(pairs, claim, field),
-  );
-  const [settled] = confirmed;
-  if (settled?.direction === "lost" || pairs.length >= MOST_PAIRS) return { confirmed, open: [] };
-  const isOpen = (claim: Claim): boolean =>
-    pairs.length === 1 ? flippedFirst(pairs, claim) : earnsRetry(contrastsOf(pairs, claim), claims);
-  return { confirmed, open: claims.filter((claim) => (!settled || claim.direction === "lost") && isOpen(claim)) };
-}
+  /** Confirms what the pairs so far allow. `total` is what a stake of 1 on a drop of the total has become. */
+  confirm(total = 0): void {
+    const holdings = this.#holdings();
+    // A loss that may turn out to be meant must not lower the bar for the others.
+    const pooled = holdings.filter(({ stake }) => stake.state.role === "counted" || this.#direction === "won");
+    this.#proved ||= sum(pooled.map(({ worth }) => worth)) + this.#onTotal * total + this.#unstaked >= this.#bar;
+    const ranked = sortBy(
+      pooled.filter(({ own }) => this.#proved && own >= LEAST_OWN_EVIDENCE),
+      ({ worth }) => -worth,
+    );
+    // The e-BH procedure: the more checks are named, the less each of them needs.
+    const named = ranked.slice(0, 1 + ranked.findLastIndex(({ worth }, rank) => worth * (rank + 1) >= P.name));
+    for (const { stake } of [...named, ...holdings.filter(({ worth }) => worth >= this.#bar)]) stake.confirmed = true;
+  }
 
-/** A task's chance of harm is shared among its checks, so each one must look likelier to earn a trial. */
-export const earnsRetry = (contrasts: readonly Contrast[], claims: readonly Claim[]): boolean =>
-  plausibility(contrasts) > WORTH_A_RETRY * Math.min(MOST_SHARES, claims.length / 2);
+  confirmedOf(state: TaskState): Claim[] {
+    const stakes = this.#stakes.get(state) ?? [];
+    return stakes.filter(({ confirmed }) => confirmed).map(({ check }) => ({ check, direction: this.#direction }));
+  }
 
-/** How many more pairs an open claim needs, whether they all flip again or all come out alike. It at most doubles them. */
-export function pairsNeeded(
-  pairs: readonly Pair[],
-  claim: Claim,
-  claims: readonly Claim[],
-  field: ErrorBudget,
-): number {
-  const known = contrastsOf(pairs, claim);
-  const after = (count: number, next: Contrast): Contrast[] => [...known, ...Array(count).fill(next)];
-  const isOpenAfter = (count: number): boolean =>
-    evidence(after(count, [1, 0]).slice(1)) < barFor(pairs, claim, field) &&
-    [0, 1].every((score) => earnsRetry(after(count, [score, score]), claims));
-  let count = 1;
-  while (count < Math.min(pairs.length, MOST_PAIRS - pairs.length) && isOpenAfter(count)) count++;
-  return count;
+  /** Whether a change is proved that the named checks do not account for. `total` is over the `rest` of the tasks. */
+  provesMore(rest: ReadonlySet<TaskState>, total: number): boolean {
+    if (!this.#proved) return false;
+    const holdings = this.#holdings().filter(({ stake }) => stake.state.role === "counted");
+    const unnamed = holdings.filter(({ stake }) => rest.has(stake.state));
+    return (
+      !holdings.some(({ stake }) => stake.confirmed) ||
+      sum(unnamed.map(({ worth }) => worth)) + this.#onTotal * total >= this.#bar
+    );
+  }
+
+  /** The first pair chose what to retry, and may be an old recording, so it is never evidence. */
+  #holdings(): { stake: Stake; own: number; worth: number }[] {
+    return [...this.#stakes.values()].flat().map((stake) => {
+      const claim = { check: stake.check, direction: this.#direction };
+      const own = evidence(contrastsOf(stake.state.series.pairs.slice(1), claim));
+      return { stake, own, worth: stake.amount * own };
+    });
+  }
 }

@@ -1,21 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { gate } from "../../bench/gate/designs.ts";
-import { ratesOf } from "../../bench/gate/rates.ts";
-import { allLose, HARMLESS_DESCRIPTION, noisyFiveLose, oneLoses } from "../../bench/gate/worlds.ts";
 import { decideOnTasks } from "../../src/compare/verdict.ts";
-import { measure } from "../../src/gate/measure.ts";
+import { measure, netOf } from "../../src/gate/measure.ts";
 import { netInterval } from "../../src/gate/statistics.ts";
 import { range } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
 
 /** Each side is the checks' scores, a failure, or a function of the trial that gives either. */
-async function run(specs, { rules = {}, delay = async () => {} } = {}) {
+async function run(specs, { rules = {}, delay = async () => {}, ...options } = {}) {
   const asked = [];
   const tasks = specs.map((spec, id) => ({
     id,
     critical: false,
-    checks: (spec.weights ?? [1]).map((weight) => ({ weight })),
+    checks: (spec.weights ?? [1]).map((weight, index) => ({ weight, aboutLoading: index === spec.loading })),
     ...spec,
   }));
   const measurement = await measure({
@@ -24,11 +21,14 @@ async function run(specs, { rules = {}, delay = async () => {} } = {}) {
       asked.push(`${task.id} ${side} ${trial}`);
       await delay();
       const result = typeof task[side] === "function" ? task[side](trial) : task[side];
-      return result.failure ? result : { scores: result, fingerprint: task.unseen ? "same" : side };
+      return result.failure
+        ? result
+        : { scores: result, fingerprint: task.unseen ? "same" : side, tokens: task.tokens?.(side, trial), calls: 2 };
     },
     firstFreshTrial: 1000,
     isTargeted: (task) => task.targeted === true,
-    threshold: rules.threshold,
+    roleOf: (task) => task.role ?? "counted",
+    ...options,
   });
   const outcomes = measurement.findings.map(({ outcome }) => outcome);
   return { ...measurement, ...decideOnTasks(measurement, { threshold: 0, ...rules }), outcomes, asked };
@@ -56,12 +56,6 @@ test("tasks that the change does not reach run once, also when none is reached",
   const result = await run(range(5).map(() => ({ ...STEADY, unseen: true })));
   expect(result).toMatchObject({ verdict: "pass", outcomes: Array(5).fill("retained") });
   expect(result.asked).toHaveLength(10);
-});
-
-test("a change that reaches few tasks gets about 20 pairs, each with a trial number of its own", async () => {
-  const { findings, asked } = await run([STEADY, STEADY, STEADY, { ...STEADY, unseen: true }]);
-  expect(findings.map(({ pairs }) => pairs.length)).toEqual([7, 7, 7, 1]);
-  expect(new Set(asked).size).toBe(asked.length);
 });
 
 test("a regression that base's first trial hides is still found in a small suite", async () => {
@@ -171,12 +165,9 @@ test("a halt leaves a flip unmeasured, not dismissed and not confirmed", async (
   expect([verdict, outcomes[0], outcomes[1]]).toEqual(["inconclusive", "unmeasured", "retained"]);
 });
 
-test("a halt while the total is in doubt is no pass", async () => {
-  // Each flip is dismissed by its retry, but ten flips one way leave the total in doubt.
-  const dismissed = { base: (trial) => [Number(trial === 0)], head: [0] };
-  const waiting = { base: (trial) => (trial === 0 ? [1] : failed("halted")), head: [1] };
-  const result = await run([...range(10).map(() => dismissed), ...range(30).map(() => waiting)]);
-  expect(result).toMatchObject({ verdict: "inconclusive", interruption: "no reply" });
+test("a halt before a small suite has had its trials is no pass", async () => {
+  const waiting = { base: [1], head: (trial) => (trial === 0 ? [1] : failed("halted")) };
+  expect(await run([waiting, STEADY])).toMatchObject({ verdict: "inconclusive", interruption: "no reply" });
 });
 
 test("a broad harm blocks whatever single tasks gained", async () => {
@@ -186,41 +177,76 @@ test("a broad harm blocks whatever single tasks gained", async () => {
   expect(netInterval(result).low).toBeLessThan(0);
 });
 
-test("a net loss that the threshold allows takes no passes from the total", async () => {
-  const specs = [BROKEN, ...range(4).map(() => ({ base: [1], head: (trial) => [Number(trial > 0)] }))];
-  const lastTaskPairs = async (threshold) =>
-    (await run([...specs, ...range(56).map(() => STEADY)], { rules: { threshold } })).findings.at(-1).pairs.length;
-  expect(await lastTaskPairs(-1)).toBeGreaterThan(await lastTaskPairs(0));
-});
-
 test("the episodes asked for do not depend on timing", async () => {
   const specs = range(30).map((id) => ({ base: noisy(["base", id], 0.6), head: noisy(["head", id], 0.5) }));
   const random = seededRandom("delays");
   const [quick, slow] = [await run(specs), await run(specs, { delay: () => sleep(3 * random()) })];
-  expect(slow.asked).not.toEqual(quick.asked);
   expect(slow.asked.sort()).toEqual(quick.asked.sort());
   expect(slow.outcomes).toEqual(quick.outcomes);
 });
 
-test("in simulation it passes harmless changes cheaply, and blocks one broken task and a broad harm", async () => {
-  const harmless = await ratesOf(gate, HARMLESS_DESCRIPTION, 200, "test");
-  expect(harmless.blocked).toBeLessThanOrEqual(0.02);
-  expect(harmless.full).toBeLessThan(4);
-  expect((await ratesOf(gate, oneLoses(1), 100, "test")).blocked).toBeGreaterThanOrEqual(0.93);
-  expect((await ratesOf(gate, allLose(0.2), 100, "test")).blocked).toBeGreaterThanOrEqual(0.93);
+test("in a suite of three steady tasks head runs alone, each time with a trial number of its own", async () => {
+  const { findings, asked } = await run([STEADY, STEADY, STEADY, { ...STEADY, unseen: true }]);
+  expect(findings.map(({ episodes }) => `${episodes.base.length} ${episodes.head.length}`)).toEqual([
+    "1 3",
+    "1 3",
+    "1 3",
+    "1 1",
+  ]);
+  expect(new Set(asked).size).toBe(asked.length);
 });
 
-test("a small noisy suite that leans to a harm gets more trials than one that does not", async () => {
-  const [halved, harmless] = await Promise.all(
-    [0.5, 0].map((share) => ratesOf(gate, noisyFiveLose(share), 100, "test")),
+test.each([20, 300])("a recorded slip of base excuses no task, among %i", async (size) => {
+  const slipped = { base: (trial) => [Number(trial > 0)], head: [0] };
+  expect((await run([slipped, ...range(size).map(() => STEADY)])).outcomes[0]).toBe("regression");
+});
+
+test("swapping the sides changes the sign of the net gain", async () => {
+  const specs = [BROKEN, MENDED, MENDED, MENDED, ...range(40).map(() => STEADY)];
+  const nets = [specs, specs.map(({ base, head }) => ({ base: head, head: base })), [MENDED, ...specs.slice(4)]];
+  expect((await Promise.all(nets.map((one) => run(one)))).map(({ findings }) => netOf(findings))).toEqual([2, -2, 1]);
+});
+
+test("a finding's change of score is its confirmed checks' share, in which a won load is worth nothing", async () => {
+  const { findings } = await run([
+    { weights: [1, 3], base: [1, 1], head: [0, 1] },
+    { weights: [1, 1], loading: 1, base: [0, 0], head: [0, 1] },
+    { weights: [1, 1], loading: 1, base: [0, 0], head: [1, 1] },
+    { weights: [1], loading: 0, base: [0], head: [1] },
+  ]);
+  expect(findings.map(({ scoreChange }) => scoreChange)).toEqual([-0.25, 0, 1, 1]);
+});
+
+test("a guard's loss is confirmed, is no drop of the total, and does not end the search", async () => {
+  const weakened = range(3).map((id) => ({ base: [1], head: noisy(id, 0.4) }));
+  const guards = range(6).map(() => ({ ...BROKEN, role: "guard" }));
+  const alone = await run([...guards, STEADY]);
+  expect([alone.total.dropped, ...alone.outcomes]).toEqual([false, ...Array(6).fill("regression"), "retained"]);
+  const { total, outcomes } = await run([...guards, ...weakened]);
+  expect(total.dropped || outcomes.slice(6).includes("regression")).toBe(true);
+});
+
+test("head runs a shown task three times, also in a large suite", async () => {
+  const { findings } = await run([{ base: [0], head: [0], role: "shown" }, ...range(30).map(() => STEADY)]);
+  expect(findings[0].episodes.head).toHaveLength(3);
+});
+
+test("a search for losses alone is cheap where there is none, and outlasts three slips of base", async () => {
+  const harmless = await run(
+    range(8).map(() => STEADY),
+    { lossesOnly: true },
   );
-  expect(halved.blocked).toBeGreaterThanOrEqual(0.9);
-  expect(harmless.blocked).toBeLessThanOrEqual(0.03);
-  expect(harmless.full).toBeLessThan(halved.full);
+  expect(harmless.asked.length).toBeLessThanOrEqual(24);
+  const slipping = { base: (trial) => [Number(trial > 1002)], head: [0] };
+  const { outcomes } = await run([slipping, MENDED, STEADY], { lossesOnly: true });
+  expect(outcomes).toEqual(["regression", "flaky", "retained"]);
 });
 
-test("a small suite's repeats do not wait for another task's retries, and none is asked for twice", async () => {
-  const { asked } = await run([BROKEN, STEADY, STEADY, STEADY, STEADY], { delay: () => sleep(1) });
-  expect(asked.indexOf("1 head 1003")).toBeLessThan(asked.indexOf("0 head 1004"));
-  expect(asked.filter((episode) => episode.startsWith("1 "))).toHaveLength(8);
+test("a rise in tokens is confirmed on fresh pairs, and one long episode confirms none", async () => {
+  const usage = async (tokens) => (await run(range(3).map(() => ({ ...STEADY, tokens })))).usage;
+  expect(await usage((side) => (side === "head" ? 800 : 100))).toEqual({
+    tokens: { base: 100, head: 800, rose: true },
+    calls: { base: 2, head: 2, rose: false },
+  });
+  expect((await usage((side, trial) => (side === "head" && trial === 0 ? 9000 : 100))).tokens.rose).toBe(false);
 });

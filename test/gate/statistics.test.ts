@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { evidence } from "../../src/gate/evidence.ts";
 import { mcnemar } from "../../src/gate/mcnemar.ts";
 import { disagreement } from "../../src/gate/statistics.ts";
-import { totalOf } from "../../src/gate/total-test.ts";
+import { logPayoffOf } from "../../src/gate/total-test.ts";
 import { range, sum } from "../../src/lists.ts";
 
 test.each([
@@ -52,7 +52,9 @@ test("where the sides are alike, evidence reaches x with a chance of at most 1/x
       fc.constantFrom([0, 1], [0.5, 1], [0, 0.5]),
       fc.constantFrom(2, 3.5, 10, 100),
       (rate, scores, bar) => {
-        const reaching = sequences(pairsAt(rate, scores), 6).filter(({ results }) => evidence(results) >= bar);
+        const reaching = sequences(pairsAt(rate, scores), 5).filter(({ results }) =>
+          results.some((_, at) => evidence(results.slice(0, at + 1)) >= bar),
+        );
         expect(sum(reaching.map(({ chance }) => chance))).toBeLessThanOrEqual(1 / bar);
       },
     ),
@@ -61,18 +63,27 @@ test("where the sides are alike, evidence reaches x with a chance of at most 1/x
   expect(evidence(range(4).map(() => [1, 0]))).toBeGreaterThan(100);
 });
 
-test("where the sides are alike, the total is confirmed to drop in at most 1% of cases, worked out exactly", () => {
-  const flips = [
-    { chance: 0.5, result: { base: 1, head: 0 } },
-    { chance: 0.5, result: { base: 0, head: 1 } },
-  ];
-  const dropping = sequences(flips, 12).filter(({ results }) => totalOf([[{ base: 1, head: 0 }, ...results]]).dropped);
-  expect(dropping.length).toBeGreaterThan(0);
-  expect(sum(dropping.map(({ chance }) => chance))).toBeLessThanOrEqual(0.01);
-});
-
-test("a first pass alone never confirms a drop", () => {
-  expect(totalOf(range(100).map(() => [{ base: 1, head: 0 }]))).toMatchObject({ dropped: false, inDoubt: true });
+test("where the sides are alike, a bet on the total pays at most 1 on average, however the checks go together", () => {
+  const rate = fc.double({ min: 0.01, max: 0.99, noNaN: true });
+  const episodes = [
+    [0, 0],
+    [0, 1],
+    [1, 0.5],
+    [1, 1],
+  ].map((scores) => ({ scores }));
+  fc.assert(
+    fc.property(
+      fc.tuple(rate, rate, rate, rate),
+      fc.tuple(fc.tuple(rate, rate), fc.tuple(rate, rate)),
+      (odds, bets) => {
+        const expected = bets.map((ifBroad, check) => ({ check, doubt: { ifBroad } }));
+        const payoffs = episodes.flatMap((base, a) =>
+          episodes.map((head, b) => odds[a] * odds[b] * Math.exp(logPayoffOf([{ base, head }], expected))),
+        );
+        expect(sum(payoffs) / sum(odds) ** 2).toBeLessThanOrEqual(1 + 1e-9);
+      },
+    ),
+  );
 });
 
 test("disagreement is the share of pairs of trials that differ", () => {

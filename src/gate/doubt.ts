@@ -1,0 +1,199 @@
+// What the episodes so far suggest about each check, by Bayes's rule. It steers the spending and the bets, and proves
+// nothing: a wrong guess here costs episodes or catches, and never adds a false block.
+import { groupBy, sum } from "../lists.ts";
+
+export const P = {
+  oneBreak: 0.11,
+  oneHalf: 0.19,
+  grow: 0.35,
+  other: 0.1,
+  fifth: 0.008,
+  third: 0.004,
+  all: 0.018,
+  every: 0.012,
+  few: 0.14,
+  giveUp: 0.12,
+  shrink: 0.57,
+  pair: 0.25,
+  tire: 75,
+  tirePer: 8,
+  total: 0.3,
+  fill: 8,
+  focus: 0.25,
+  bw: 0.2,
+  name: 5,
+  least: 8,
+  likely: 0.7,
+  gain: 0.35,
+};
+
+export interface Tally {
+  passed: number;
+  trials: number;
+}
+
+/** One check's results so far: on the side thought to be better, and on the other. */
+export interface CheckRecord {
+  better: Tally;
+  worse: Tally;
+  /** Where that episode was run. */
+  passesWithoutSkills?: boolean;
+}
+
+export interface Doubt {
+  /** The chance that the check fell, with a small fall counting for less. */
+  fell: number;
+  /** The part of that in which it fell by itself, and not with many others. */
+  alone: number;
+  /** The pass rates to expect of the two sides, if many checks fell. */
+  ifBroad: readonly [better: number, worse: number];
+}
+
+const RATES = [0.995, 0.93, 0.75, 0.5, 0.25, 0.015];
+
+/** How common each of those pass rates is, in four kinds of suite. The episodes tell which kind this one is. */
+const SUITES = [
+  { prior: 0.6, shares: [0.76, 0.13, 0.05, 0.025, 0.015, 0.02] },
+  { prior: 0.25, shares: [0.45, 0.25, 0.15, 0.08, 0.04, 0.03] },
+  { prior: 0.1, shares: [0.45, 0.06, 0.08, 0.12, 0.08, 0.21] },
+  { prior: 0.05, shares: [0.05, 0.1, 0.17, 0.2, 0.24, 0.24] },
+];
+
+/** The shares of its passes that a check may lose. */
+const LOSSES = [0, 0.2, 0.35, 0.5, 0.94] as const;
+type Loss = (typeof LOSSES)[number];
+
+/** A harm to many checks: to that share of those that the skills earn, and of the others. */
+interface BroadHarm {
+  prior: number;
+  loss: Loss;
+  earned: number;
+  others: number;
+}
+
+const NO_BROAD_HARM: BroadHarm = { prior: 0.85, loss: 0, earned: 0, others: 0 };
+const BROAD_HARMS = (): BroadHarm[] => [
+  { prior: P.fifth, loss: 0.2, earned: 0.8, others: 0.03 },
+  { prior: P.third, loss: 0.35, earned: 0.8, others: 0.03 },
+  { prior: P.all, loss: 0.94, earned: 0.8, others: 0.03 },
+  { prior: P.every, loss: 0.2, earned: 1, others: 1 },
+  { prior: P.few, loss: 0.5, earned: 0.1, others: 0.1 },
+];
+
+/** A harm to one check, with its chance of befalling some check of a small suite. */
+const SINGLE_HARMS = (): { prior: number; loss: Loss }[] => [
+  { prior: P.oneBreak, loss: 0.94 },
+  { prior: P.oneHalf, loss: 0.5 },
+];
+
+/** In published suites, about this share of checks passes only with the skill. */
+const USUALLY_EARNED = 0.38;
+
+/** The first value for a check that the skills earn, the second for one that passes without them. */
+function byEarning({ passesWithoutSkills }: CheckRecord, earned: number, other: number): number {
+  const chance = passesWithoutSkills === undefined ? USUALLY_EARNED : Number(!passesWithoutSkills);
+  return chance * earned + (1 - chance) * other;
+}
+
+/** A change to a skill seldom harms a check that passes without it. */
+const exposureOf = (record: CheckRecord): number => byEarning(record, 1, P.other);
+
+const chanceOf = ({ passed, trials }: Tally, rate: number): number => rate ** passed * (1 - rate) ** (trials - passed);
+
+const dot = (a: readonly number[], b: readonly number[]): number =>
+  a.reduce((total, value, index) => total + value * (b[index] as number), 0);
+
+/** What a record says under one kind of suite and one broad harm. */
+interface Reading {
+  /** Of the record itself. */
+  chance: number;
+  alone: number;
+  withOthers: number;
+  rate: number;
+  drop: number;
+}
+
+/** One reading for each kind of suite and each harm, in that order. `focus` spreads the single harms over the checks. */
+function readingsOf(record: CheckRecord, harms: readonly BroadHarm[], focus: number): Reading[] {
+  const onBetter = RATES.map(
+    (rate) => chanceOf(record.better, rate) * byEarning(record, 0.98 - 0.65 * rate, 0.02 + 0.65 * rate),
+  );
+  const onBoth = LOSSES.map((loss) =>
+    RATES.map((rate, index) => (onBetter[index] as number) * chanceOf(record.worse, rate * (1 - loss))),
+  );
+  const singles = SINGLE_HARMS().map(({ prior, loss }) => ({ loss, prior: prior * focus * exposureOf(record) }));
+  const spared = 1 - sum(singles.map(({ prior }) => prior));
+  return SUITES.flatMap(({ shares }) => {
+    const timesRate = shares.map((share, index) => share * (RATES[index] as number));
+    const partOf = (loss: Loss, prior: number): Omit<Reading, "alone" | "withOthers"> & { fell: number } => {
+      const chances = onBoth[LOSSES.indexOf(loss)] as number[];
+      const rate = prior * dot(chances, timesRate);
+      return { chance: prior * dot(chances, shares), rate, drop: rate * loss, fell: rate * Math.sqrt(loss) };
+    };
+    const own = singles.map(({ loss, prior }) => partOf(loss, prior));
+    const alone = sum(own.map(({ fell }) => fell));
+    return harms.map(({ loss, earned, others }) => {
+      const reach = byEarning(record, earned, others);
+      const shared = partOf(loss, spared * reach);
+      let { chance, rate, drop } = partOf(0, spared * (1 - reach));
+      for (const part of [shared, ...own]) {
+        chance += part.chance;
+        rate += part.rate;
+        drop += part.drop;
+      }
+      return {
+        chance,
+        alone: alone / chance,
+        withOthers: shared.fell / chance,
+        rate: rate / chance,
+        drop: drop / chance,
+      };
+    });
+  });
+}
+
+/** Shares that add up to 1, from their logarithms. */
+function sharesOf(logs: readonly number[]): number[] {
+  const top = Math.max(...logs);
+  const odds = logs.map((log) => Math.exp(log - top));
+  const all = sum(odds);
+  return odds.map((value) => value / all);
+}
+
+const keyOf = ({ better, worse, passesWithoutSkills }: CheckRecord): string =>
+  `${better.passed} ${better.trials} ${worse.passed} ${worse.trials} ${passesWithoutSkills}`;
+
+/** `scale` says how many times larger the whole suite is than these records. */
+export function doubtsAbout(
+  records: readonly CheckRecord[],
+  { broad, scale }: { broad: boolean; scale: number },
+): Map<CheckRecord, Doubt> {
+  const harms = broad ? [NO_BROAD_HARM, ...BROAD_HARMS()] : [NO_BROAD_HARM];
+  const exposure = Math.max(1, scale * sum(records.map(exposureOf)));
+  // The more checks a change reaches, the likelier it is to harm one.
+  const focus = Math.max(1, exposure / 10) ** P.grow / exposure;
+  const groups = [...groupBy(records, keyOf).values()].map((members) => ({
+    members,
+    readings: readingsOf(members[0] as CheckRecord, harms, focus),
+  }));
+  const worlds = SUITES.flatMap((suite) => harms.map((harm) => ({ harm, prior: suite.prior * harm.prior })));
+  const logs = worlds.map(
+    ({ prior }, world) =>
+      Math.log(prior) +
+      sum(groups.map(({ members, readings }) => members.length * Math.log((readings[world] as Reading).chance))),
+  );
+  const belief = sharesOf(logs);
+  const ifBroad = broad
+    ? sharesOf(logs.map((log, world) => (worlds[world]?.harm === NO_BROAD_HARM ? -Infinity : log)))
+    : belief;
+  return new Map(
+    groups.flatMap(({ members, readings }) => {
+      const expected = (key: keyof Reading, shares: readonly number[]): number =>
+        sum(readings.map((reading, world) => reading[key] * (shares[world] as number)));
+      const [alone, rate] = [expected("alone", belief), expected("rate", ifBroad)];
+      const fell = alone + expected("withOthers", belief);
+      const doubt: Doubt = { fell, alone, ifBroad: [rate, rate - expected("drop", ifBroad)] };
+      return members.map((member) => [member, doubt] as const);
+    }),
+  );
+}
