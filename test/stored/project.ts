@@ -11,6 +11,7 @@ export const BASE = {
     "model: openai-compatible/scripted",
     "also: [{ model: openai/scripted }, { model: anthropic/scripted }]",
     "sample: 2",
+    "draftTasks: false",
     "adapt: { trials: 1 }",
     "",
   ].join("\n"),
