@@ -96,7 +96,10 @@ const markerIn = (body: string): string => body.slice(0, body.indexOf("-->"));
 export function suggestionsOf(fixes: readonly Fix[], head: Files): LineComment[] {
   const suggestions: LineComment[] = [];
   for (const fix of fixes) {
-    const edits = fix.edits.map((edit) => anchored(edit, head));
+    const edits = fix.edits.map((edit) => {
+      const lines = linesOf(head.get(edit.file));
+      return anchored(withinFile(edit, lines), lines);
+    });
     const parts = edits.map((edit) => suggestionOf(fix, edit));
     // A comment shows a control character as another one, and applying it would write that.
     const isExact = edits.every(({ insert }) => insert.every((line) => legible(line) === line));
@@ -108,11 +111,21 @@ export function suggestionsOf(fixes: readonly Fix[], head: Files): LineComment[]
 
 type Edit = Fix["edits"][number];
 
+/** An edit may count the empty text after the last line end as a line, and GitHub does not. */
+function withinFile(edit: Edit, lines: readonly string[]): Edit {
+  const start = edit.line - 1;
+  if (start + edit.remove.length < lines.length) return edit;
+  const whole = (all: readonly string[]): readonly string[] => (all.at(-1) === "" ? all.slice(0, -1) : all);
+  const [before, after] = [whole(lines), whole([...lines.slice(0, start), ...edit.insert])];
+  const from = Math.min(start, before.length, after.length);
+  return { file: edit.file, line: from + 1, remove: before.slice(from), insert: after.slice(from) };
+}
+
 /** A suggestion replaces lines, so one that only inserts takes a neighbour with it. */
-function anchored(edit: Edit, head: Files): Edit {
+function anchored(edit: Edit, lines: readonly string[]): Edit {
   if (edit.remove.length > 0) return edit;
   const line = Math.max(1, edit.line - 1);
-  const neighbour = linesOf(head.get(edit.file))[line - 1] ?? "";
+  const neighbour = lines[line - 1] ?? "";
   const insert = edit.line > 1 ? [neighbour, ...edit.insert] : [...edit.insert, neighbour];
   return { file: edit.file, line, remove: [neighbour], insert };
 }

@@ -15,15 +15,18 @@ test("a suggestion, applied as GitHub applies it, makes the tested edit", () => 
     fc.array(fc.constantFrom("", "a", "```", "````suggestion", " b "), { minLength, maxLength: 3 });
   fc.assert(
     fc.property(lines(0), lines(0), lines(0), lines(0), (before, remove, insert, after) => {
-      const head = [...before, ...remove, ...after];
+      const [head, wanted] = [remove, insert].map((middle) => [...before, ...middle, ...after]);
+      const text = head.join("\n");
+      // What follows the last line end is a line to an edit, and none to GitHub.
+      for (const file of [head, wanted]) if (file.at(-1) === "") file.pop();
       fc.pre(head.length > 0);
       const edits = [{ file: "f", line: before.length + 1, remove, insert }];
       const fix = { kind: "revert", tasks: ["t"], passed: 3, trials: 3, gainsKept: 0, gainsTried: 0, patch: "", edits };
-      const [{ firstLine, lastLine, body }] = suggestionsOf([fix], new Map([["f", textFile(`${head.join("\n")}\n`)]]));
+      const [{ firstLine, lastLine, body }] = suggestionsOf([fix], new Map([["f", textFile(text)]]));
       const [, , block] = /^(`{3,})suggestion\n([\s\S]*?)^\1`*$/m.exec(body);
       expect(lastLine).toBeLessThanOrEqual(head.length);
       head.splice(firstLine - 1, lastLine - firstLine + 1, ...block.split("\n").slice(0, -1));
-      expect(head).toEqual([...before, ...insert, ...after]);
+      expect(head).toEqual(wanted);
     }),
     { numRuns: 500 },
   );
@@ -37,7 +40,7 @@ test("a fix that would write a control character is not suggested", () => {
     trials: 3,
     edits: [{ file: "f", line: 1, remove: ["a"], insert: [line] }],
   });
-  const suggested = suggestionsOf(["b\u001b[0m", "c"].map(fixWith), new Map());
+  const suggested = suggestionsOf(["b\u001b[0m", "c"].map(fixWith), new Map([["f", textFile("a\n")]]));
   expect(suggested).toMatchObject([{ body: expect.stringContaining("suggestion\nc\n") }]);
 });
 
