@@ -6,18 +6,18 @@ inputs:
     description: The config's path from the repository's root.
     default: regression-tax.yml
   name:
-    description: Tells this library's comment and status from others'. By default it comes from the config's path.
+    description: Names this library's comment and status. By default, from the config's path.
   github-token:
     description: The job's token, or a GitHub App's.
     default: ${{ github.token }}
   bot-login:
-    description: Whom the token writes as. Only that author's comment is updated and trusted.
+    description: Whom the token writes as. Only that author's comment is trusted.
     default: github-actions[bot]
   report-only:
-    description: Post the result, and let a block or an inconclusive run pass. An error still fails.
+    description: Let a block or an inconclusive run pass. An error still fails.
     default: "false"
   doctor:
-    description: Only check the set-up. Calls each model once, starts the sandbox and the agent, and tries the token's permissions.
+    description: Only check the set-up, and give no verdict.
     default: "false"
   progress-seconds:
     description: How long a run lasts before the comment shows its progress. 0 for never.
@@ -34,7 +34,7 @@ outputs:
   accepted:
     description: "`true` if a maintainer has accepted the block."
   cautions:
-    description: Why a pass has a warning, as `report.json` names the reasons, with commas between. Empty for a green one.
+    description: Why a pass is amber, as in `report.json`, with commas between.
   net:
     description: Confirmed gains minus confirmed regressions, in tasks.
   gains:

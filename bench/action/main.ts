@@ -38,7 +38,10 @@ function commit(skills: number, line: string): string {
 const tasks = range(200).map(
   (index) => `- { id: t${index}, skill: s${index}, prompt: Q${index}, expect: { number: 1 } }`,
 );
-writeFiles(root, { "regression-tax.yml": "model: openai-compatible/m\ntasks: t.yml\n", "t.yml": tasks.join("\n") });
+writeFiles(root, {
+  "regression-tax.yml": "model: openai-compatible/m\ntasks: t.yml\ndraftTasks: false\n",
+  "t.yml": tasks.join("\n"),
+});
 git("init", "-q");
 const base = commit(200, "Before.");
 const pull = { number: 1, state: "open", base: { ref: "main", repo: { id: 1 } }, head: { sha: "", repo: { id: 1 } } };
