@@ -50,7 +50,7 @@ export const scoresOf = async (task, episode) => (await grade(task, episode)).ma
 export async function runTasks(tasks, script, { files = {}, changes = {}, config = "" } = {}) {
   const model = await modelServer(script);
   const repo = repository({
-    "regression-tax.yml": `model: openai-compatible/scripted\nsample: all\n${config}`,
+    "regression-tax.yml": `model: openai-compatible/scripted\nsample: all\n${config.includes("draftTasks") ? "" : "draftTasks: false\n"}${config}`,
     "evals/tasks.yml": JSON.stringify(tasks),
     "skills/spare/SKILL.md": skill("spare"),
     ...files,

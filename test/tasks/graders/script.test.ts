@@ -44,6 +44,7 @@ test("a script from base grades the workspace, out of the agent's reach", async 
         "evals/unparsed.sh": `printf '  File "/workspace/%s", line 1\\nSyntaxError: invalid syntax\\n' "$0"; exit 1`,
       },
       changes: { "evals/broken.sh": "exit 0" },
+      config: "sandbox: virtual",
     },
   );
   expect(results).toEqual({
