@@ -82,6 +82,7 @@ export function repositoryOf(shape: Shape): string {
     sample: "all",
     concurrency: CONCURRENCY,
     budget: { tokens: 1e10 },
+    draftTasks: false,
   };
   const root = folderWith([
     ["regression-tax.yml", stringify(config)],

@@ -13,7 +13,7 @@ import { Connection } from "../../src/models/connection.ts";
 import { supplyIdentityTokens } from "../../src/models/providers/identity.ts";
 import { credentialsFor, endpointOf, PROTOCOLS, splitModel } from "../../src/models/providers/index.ts";
 import { guardedFetch } from "../../src/models/transport.ts";
-import { temporaryFolder } from "../support/repository.ts";
+import { repository, temporaryFolder } from "../support/repository.ts";
 import { WIRES } from "../support/wires.ts";
 import { HELLO, json, serve } from "./kit.ts";
 
@@ -23,15 +23,17 @@ const FOUR = { text: "Four.", id: "1", model: "m-1", tokens: 9 };
 
 let audiences = [];
 
-const { connect } = Socket.prototype;
-
-beforeEach(() => {
-  // The clouds' libraries make some requests with clients of their own, which must not leave this machine either.
-  vi.spyOn(Socket.prototype, "connect").mockImplementation(function (...given) {
+/** The clouds' libraries make some requests with clients of their own, which must not leave this machine either. */
+const onLoopbackOnly = (connect) =>
+  function (...given) {
     const [{ host }] = given.flat();
     if (host !== "127.0.0.1") throw new Error(`A test tried to reach ${host}.`);
     return connect.apply(this, given);
-  });
+  };
+
+beforeEach(() => {
+  const guarded = onLoopbackOnly(Socket.prototype.connect);
+  vi.spyOn(Socket.prototype, "connect").mockImplementation(guarded);
   vi.stubEnv("AWS_EC2_METADATA_DISABLED", "true");
   vi.stubEnv("METADATA_SERVER_DETECTION", "none");
   audiences = [];
@@ -235,6 +237,31 @@ test.each([
   expect([audiences[0], audiences, asked]).toEqual(["api://AzureADTokenExchange", forFirstCall, [address, address]]);
   expect(entra.forms).toMatchObject([{ client_assertion: "oidc-1", scope: expect.stringContaining(`//${service}.`) }]);
   expect(seen[1].headers).toMatchObject(bearer(ACCESS));
+});
+
+test("the bundle holds all that the clouds' libraries load, and signs in with tokens from files", async () => {
+  const [{ url }, entra] = [await serve(answer), await openEntra()];
+  const also = ["vertex/m", "azure/m", "foundry/m"].map((model) => ({ model }));
+  const { cli, root } = repository({
+    "regression-tax.yml": JSON.stringify({ model: "bedrock/m", also }),
+    token: "oidc",
+  });
+  const addresses = ["BEDROCK", "VERTEX", "FOUNDRY"].map((cloud) => `ANTHROPIC_${cloud}_BASE_URL`);
+  const files = ["AWS_WEB_IDENTITY", "GOOGLE_IDENTITY", "AZURE_FEDERATED"].map((start) => `${start}_TOKEN_FILE`);
+  const { status, stdout } = await cli(["doctor"], {
+    ...Object.fromEntries([...addresses, "AZURE_OPENAI_ENDPOINT", "AWS_ENDPOINT_URL_STS"].map((name) => [name, url])),
+    ...Object.fromEntries(files.map((name) => [name, join(root, "token")])),
+    ...entra.env,
+    ...inPool(url),
+    AWS_REGION: "eu-west-1",
+    AWS_ROLE_ARN: "arn:aws:iam::1:role/ci",
+    AWS_EC2_METADATA_DISABLED: "true",
+    METADATA_SERVER_DETECTION: "none",
+    NODE_TLS_REJECT_UNAUTHORIZED: "0",
+    NODE_OPTIONS: `--import data:text/javascript,${encodeURIComponent(`import { Socket } from "node:net"; Socket.prototype.connect = (${onLoopbackOnly})(Socket.prototype.connect);`)}`,
+    HOME: temporaryFolder(),
+  });
+  expect([stdout.match(/^✓ Model/gm)?.length, status], stdout).toEqual([4, 0]);
 });
 
 /** One event in the binary framing of AWS's streams. */

@@ -43,7 +43,8 @@ async function credentialsIn(variables: Variables, region: string): Promise<AwsC
     const secretAccessKey = variables.need("AWS_SECRET_ACCESS_KEY");
     return async () => ({ accessKeyId, secretAccessKey, sessionToken: variables.key("AWS_SESSION_TOKEN") });
   }
-  const { fromNodeProviderChain, fromWebToken } = await import("@aws-sdk/credential-providers");
+  // It is CommonJS, which in the bundle has a default export alone.
+  const { fromNodeProviderChain, fromWebToken } = (await import("@aws-sdk/credential-providers")).default;
   const roleArn = variables.get("AWS_ROLE_ARN");
   if (!roleArn || !hasIdentityTokens()) {
     const chain = fromNodeProviderChain({ clientConfig: { region } });

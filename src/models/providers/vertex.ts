@@ -32,12 +32,16 @@ export const vertex: Provider = {
   },
 };
 
+/** It is CommonJS, which in the bundle has a default export alone. */
+const googleLibrary = async (): Promise<typeof import("google-auth-library")> =>
+  (await import("google-auth-library")).default;
+
 type SignIn = (fetch: Fetch) => Promise<AuthClient>;
 
 /** Google's application default credentials: a file, the login of gcloud, or the machine's own account. */
 function byDefault(variables: Variables): SignIn {
   return async () => {
-    const { GoogleAuth } = await import("google-auth-library");
+    const { GoogleAuth } = await googleLibrary();
     return new GoogleAuth({ scopes: SCOPES, keyFilename: variables.get(KEY_FILE) }).getClient().catch(() => {
       throw new MissingKeyError(
         `Google has no credentials here. Run "gcloud auth application-default login", or set ${KEY_FILE} to a key's file, or ${IDENTITY_PROVIDER}.`,
@@ -51,7 +55,7 @@ function federated(variables: Variables): SignIn {
   const getSubjectToken = identityTokens(variables, "GOOGLE_IDENTITY_TOKEN_FILE", `https:${audience}`);
   const account = variables.get("GOOGLE_SERVICE_ACCOUNT");
   return async (fetch) => {
-    const { IdentityPoolClient } = await import("google-auth-library");
+    const { IdentityPoolClient } = await googleLibrary();
     return new IdentityPoolClient({
       audience,
       scopes: SCOPES,
