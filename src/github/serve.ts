@@ -44,7 +44,7 @@ export function actionsJob(settings: Omit<ActionsJob, "measure" | "keep">): Acti
         onVerdict(report) {
           onVerdict?.(report);
           // The pull request may now go to the merge queue, which must replay the same drafts and trials.
-          if (target.kind === "pull" && report.cost.paidCalls > 0) tapes.uploadSoFar();
+          if (target.kind === "pull" && (shards || report.cost.paidCalls > 0)) tapes.uploadSoFar();
         },
       };
       try {

@@ -1,13 +1,8 @@
 import { expect, test, vi } from "vitest";
+import { isDiagnosis } from "../action/support/story.ts";
 import { refuse } from "../support/model-server.ts";
-import { HARMFUL, LINES, PRICES, shopkeeper } from "../support/shop.ts";
+import { HARMFUL, PRICES, shopkeeper } from "../support/shop.ts";
 import { open } from "./nodes.ts";
-
-/** A probe, or a run with one of the change's two lines taken out. */
-function isDiagnosis({ users, outputs }) {
-  const heard = (line) => outputs.some((output) => output.includes(line));
-  return users.some((turn) => /Use \w+\.txt|Check/.test(turn)) || heard(LINES.grounding) !== heard(LINES.harmless);
-}
 
 const STILL_LOOKING = "still looking for the causes";
 const CULPRIT = /SKILL\.md:9/;

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { PERMISSIONS } from "../action/support/runner.ts";
+import { isDiagnosis } from "../action/support/story.ts";
 import { runCli, temporaryFolder } from "../support/repository.ts";
 import { HARMFUL, HARMLESS } from "../support/shop.ts";
 import { open } from "./nodes.ts";
@@ -19,10 +20,14 @@ async function otherSystem({ login = "ci-account" } = {}) {
   return { ...story, cli, clone };
 }
 
-test("the CLI keeps the same comment and status up to date", async () => {
-  const { cli, openPull, hub } = await otherSystem();
+test("the CLI keeps the same comment and status up to date, and posts the verdict before its causes", async () => {
+  const { cli, openPull, hub, holdModel } = await otherSystem();
   const pull = openPull(HARMFUL);
-  const { status, read, stderr } = await cli();
+  const { release } = holdModel({ only: isDiagnosis });
+  const running = cli();
+  await vi.waitUntil(() => pull.status() === "failure", 80_000);
+  release();
+  const { status, read, stderr } = await running;
   expect([status, pull.status(), stderr]).toEqual([1, "failure", ""]);
   expect(hub.comments).toMatchObject([
     { user: { login: "ci-account" }, body: expect.stringContaining(read("comment.md")) },

@@ -1,10 +1,16 @@
 import { join } from "node:path";
 import { modelServer } from "../../support/model-server.ts";
 import { temporaryFolder } from "../../support/repository.ts";
-import { shopFiles, shopkeeper } from "../../support/shop.ts";
+import { LINES, shopFiles, shopkeeper } from "../../support/shop.ts";
 import { BOT, FORK, localGitHub, REPOSITORY } from "./hub.ts";
 import { addComment } from "./rest-api.ts";
 import { runAction } from "./runner.ts";
+
+/** A probe, or a run with one of the harmful change's two lines taken out. */
+export function isDiagnosis({ users, outputs }) {
+  const heard = (line) => outputs.some((output) => output.includes(line));
+  return users.some((turn) => /Use \w+\.txt|Check/.test(turn)) || heard(LINES.grounding) !== heard(LINES.harmless);
+}
 
 /** The shop, or another library, on a local GitHub, with the things that people do there. Each gives the event that GitHub would send. */
 export async function openStory({
