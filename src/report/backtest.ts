@@ -2,7 +2,8 @@ import * as z from "zod";
 import { sum } from "../lists.ts";
 import { clipped, counted, figure } from "../words.ts";
 import { type Report, spending } from "./schema.ts";
-import { headline, shortRevision, toneOf } from "./summary.ts";
+import { inDollars, priceOf, shortRevision } from "./wording/figures.ts";
+import { headline, toneOf } from "./wording/verdict.ts";
 
 const commit = z.object({
   commit: z.string(),
@@ -41,32 +42,62 @@ export function resultOfCommit(report: Report): Omit<BacktestCommit, "commit" | 
 }
 
 export const costOf = ({ tokens, dollars }: { tokens: number; dollars?: number }): string =>
-  dollars === undefined ? counted(tokens, "token") : `$${dollars.toFixed(2)}`;
+  dollars === undefined ? counted(tokens, "token") : inDollars(dollars);
 
-export function backtestRows({ commits }: Backtest): string[][] {
-  const rows = commits.map(({ commit, subject, verdict, mark, headline, changes, tested, cost }) => [
-    shortRevision(commit),
-    clipped(subject, 40),
-    verdict === "pass" ? `pass, ${mark}` : verdict,
-    changes > 0 ? `${tested} of ${changes}` : "–",
-    costOf(cost),
-    clipped(headline, 120),
-  ]);
-  return [["Commit", "Subject", "Verdict", "Changes tested", "Cost", "Result"], ...rows];
+export function commitResult({ verdict, mark }: BacktestCommit): string {
+  if (verdict === "pass") return mark === "green" ? "passed" : "warning";
+  return verdict === "block" ? "blocked" : "no verdict";
 }
 
-export function backtestSummary({ commits, passedOver }: Backtest): string {
-  const count = (test: (one: BacktestCommit) => boolean): string => figure(commits.filter(test).length);
-  const passes = (wanted: BacktestCommit["mark"]): string =>
-    count(({ verdict, mark }) => verdict === "pass" && mark === wanted);
-  const priced = commits.flatMap(({ cost }) => cost.dollars ?? []);
+export const testedCell = ({ changes, tested }: BacktestCommit): string =>
+  changes > 0 ? `${tested} of ${changes}` : "–";
+
+export function backtestRows({ commits }: Backtest): string[][] {
+  const rows = commits.map((one) => [
+    shortRevision(one.commit),
+    clipped(one.subject, 40),
+    commitResult(one),
+    testedCell(one),
+    costOf(one.cost),
+    clipped(one.headline, 120),
+  ]);
+  return [["Commit", "Subject", "Verdict", "Changes tested", "Cost", "Why"], ...rows];
+}
+
+const countWith = ({ commits }: Backtest, result: string): number =>
+  commits.filter((one) => commitResult(one) === result).length;
+
+export const backtestHeadline = (backtest: Backtest): string =>
+  `The gate would have blocked ${countWith(backtest, "blocked") || "none"} of ${counted(backtest.commits.length, "commit")}`;
+
+export function backtestSummary(backtest: Backtest): string {
+  const { commits, passedOver } = backtest;
+  const count = (result: string): string => figure(countWith(backtest, result));
+  const total = (pick: (one: BacktestCommit) => number): number => sum(commits.map(pick));
+  const isPriced = commits.every(({ cost }) => cost.dollars !== undefined || cost.tokens === 0);
   const cost = {
-    tokens: sum(commits.map(({ cost }) => cost.tokens)),
-    dollars: priced.length > 0 ? sum(priced) : undefined,
+    tokens: total(({ cost }) => cost.tokens),
+    dollars: isPriced ? total(({ cost }) => cost.dollars ?? 0) : undefined,
   };
   return [
-    `Of ${counted(commits.length, "commit")}, ${passes("green")} would have passed, ${passes("amber")} passed with a warning, ${count(({ verdict }) => verdict === "block")} been blocked, and ${count(({ verdict }) => verdict === "error" || verdict === "inconclusive")} had no verdict.`,
-    `This run paid for ${costOf(cost)}.`,
+    `Of ${counted(commits.length, "commit")}, ${count("passed")} would have passed, ${count("warning")} passed with a warning, ${count("blocked")} been blocked, and ${count("no verdict")} had no verdict.`,
+    `Tasks tested ${figure(total(({ tested }) => tested))} of their ${counted(
+      total(({ changes }) => changes),
+      "change",
+    )}, where a change is a file or a field of its front matter.`,
+    `This run cost ${priceOf(cost)}.`,
     ...(passedOver > 0 ? [`${counted(passedOver, "other commit")} left the library alone.`] : []),
   ].join(" ");
+}
+
+export function backtestAdvice(backtest: Backtest): string[] {
+  const lines = [
+    countWith(backtest, "blocked") > 0 &&
+      "Open each blocked commit. If you agree that it did harm, see whether that harm is still in the library.",
+    countWith(backtest, "no verdict") > 0 && "Where there is no verdict, mend the cause and run the backtest again.",
+    backtest.commits.some(({ changes, tested }) => tested < changes) &&
+      "A change that no task tested passes with a warning. Its commit's report says why, and so which tasks to add.",
+    "If these verdicts are the ones that you want, make the gate a required check.",
+  ];
+  return lines.filter((line) => typeof line === "string");
 }

@@ -6,7 +6,7 @@ import type { Fix, Report } from "./schema.ts";
 import { ACCOUNTS_TITLE, accountRows } from "./wording/audit.ts";
 import * as causes from "./wording/causes.ts";
 import { changeName } from "./wording/coverage.ts";
-import { FAILURES_TITLE, labelRows } from "./wording/failures.ts";
+import { FAILURES_TITLE, labelRows, showsFailures } from "./wording/failures.ts";
 import { conditionRows, RUN_TITLE, runLines, runRows, scope, shortRevision } from "./wording/figures.ts";
 import * as findings from "./wording/findings.ts";
 import { type Sentence, say } from "./wording/sentence.ts";
@@ -114,7 +114,7 @@ function folds(report: Report): string[] {
           leftOut(accounts.length - MOST_SKILLS, "more skill"),
         )
       : "",
-    !framingOf(report).gates && report.failures ? folded(FAILURES_TITLE, escapedTable(labelRows(report))) : "",
+    showsFailures(report) ? folded(FAILURES_TITLE, escapedTable(labelRows(report))) : "",
     listFold("Style advice on this change", findings.lintLines(report)),
     listFold("Notes on the set-up", findings.needsNotes(report) ? [] : findings.notes(report)),
     isMeasured

@@ -4,9 +4,12 @@ import { unique } from "../lists.ts";
 import { clipped, counted, listed } from "../words.ts";
 import { columns, firstLines, indented, inert, noPaint, type Paint, paintedCulprit } from "./plain.ts";
 import type { Cause, EpisodeReport, Report, StepReport, TaskReport } from "./schema.ts";
-import { fixLine, mechanismsOf } from "./wording/causes.ts";
+import { fixLine, meaningOf, mechanismsOf } from "./wording/causes.ts";
 import { failureLines } from "./wording/failures.ts";
 import { costLine } from "./wording/figures.ts";
+import * as steps from "./wording/episodes.ts";
+import { capitalized } from "./wording/sentence.ts";
+import { type Framing, framingOf, SIDES } from "./wording/sides.ts";
 import * as words from "./wording/task.ts";
 
 const MOST_STEPS = 12;
@@ -17,19 +20,23 @@ const MOST_LINE_CHARACTERS = 240;
 export function explainTask(report: Report, taskId: string, paint: Paint = noPaint): string {
   const task = report.tasks.find(({ id }) => id === taskId);
   if (!task) throw unknownTask(report, taskId);
-  const { harm } = report.total;
-  const cause = task.cause ?? (harm?.tasks.includes(task.id) ? harm.cause : undefined);
+  const framing = framingOf(report);
+  const cause = words.causeOf(report, task);
   const section = (heading: string, body: string): string => `${paint("bold", inert(heading))}\n${indented(body)}`;
+  const trouble = failureLines(task, framing);
   const blocks = [
-    section(`Task ${task.id}`, inert(`${words.outcomeLine(task)}\n${words.taskFacts(task).join(" · ")}`)),
-    task.checks.length > 0 && indented(columns(words.checkRows(task))),
-    task.failures && section("Failed episodes", inert(failureLines(task).join("\n"))),
-    cause && section(`Cause: ${mechanismsOf(cause)}`, causeLines(cause, paint).join("\n")),
+    section(
+      `Task ${task.id}`,
+      inert(`${capitalized(words.outcomeLine(task, framing))}\n${words.taskFacts(task, framing).join(" · ")}`),
+    ),
+    task.checks.length > 0 && indented(columns(words.checkRows(task, framing))),
+    trouble.length > 0 && section("Trouble with tools", inert(trouble.join("\n"))),
+    cause && section(`Why: ${mechanismsOf(cause)}`, causeLines(cause, paint).join("\n")),
     ...words
       .fixesFor(report, task)
       .map(({ name, fix }) => section(`Tested fix: ${name}`, inert(`${fixLine(fix)}\n${fix.patch.trimEnd()}`))),
-    ...(task.episodes ? [words.partingLine(task.episodes)] : []),
-    ...episodeSections(task).map(([heading, body]) => section(heading, inert(body))),
+    task.episodes && `One run, step by step. ${steps.partingLine(task.episodes)}`,
+    ...episodeSections(task, framing).map(([heading, body]) => section(heading, inert(body))),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
@@ -45,11 +52,11 @@ export interface TriedTask {
 export function showTriedTask(tried: TriedTask, paint: Paint = noPaint): string {
   const { id, episode } = tried;
   const blocks = [
-    paint("bold", inert(`Task ${id} ${words.loadedLine(episode)}`)),
+    paint("bold", inert(`Task ${id} ${steps.loadedLine(episode)}`)),
     inert(
       episode.steps.map((step, index) => stepBlock(step, index + 1, 0, { whole: step.kind === "agent" })).join("\n"),
     ),
-    words
+    steps
       .gradeLines(tried, episode)
       .map(({ passed, text }) => paint(passed ? "green" : "red", inert(text)))
       .join("\n"),
@@ -63,43 +70,44 @@ function causeLines(cause: Cause, paint: Paint): string[] {
     inert(`At ${place.file}:${place.line}`),
     ...paintedCulprit(place, paint),
   ]);
-  return [inert(cause.evidence), ...places];
+  return [inert(`${capitalized(meaningOf(cause))}. ${cause.evidence}`), ...places];
 }
 
-function episodeSections(task: TaskReport): [heading: string, body: string][] {
+/** Each side from where they part, with the steps numbered alike. */
+function episodeSections(task: TaskReport, { name }: Framing): [heading: string, body: string][] {
   const { episodes } = task;
   if (!episodes) return [];
-  const { parting } = episodes;
-  const skipped = sharedLines(episodes.base.steps[parting], episodes.head.steps[parting]);
-  return words.SIDES.map((side) => {
-    const episode = episodes[side];
-    const steps = episode.steps
-      .slice(parting)
-      .map((step, index) => stepBlock(step, parting + index + 1, index === 0 ? skipped : 0));
+  const pairs = steps.pairedSteps(episodes);
+  const parting = pairs.findIndex((pair) => !steps.isSameStep(pair));
+  return SIDES.map((side) => {
+    const blocks = pairs.flatMap((pair, index) => {
+      const step = pair[side];
+      return step && index >= parting ? stepBlock(step, index + 1, sharedLines(pair.base, pair.head)) : [];
+    });
     // The last step holds the answer, so the gap goes before it.
-    const gap = steps.length - MOST_STEPS;
-    if (gap > 0) steps.splice(MOST_STEPS - 1, gap, `… ${counted(gap, "step")} left out`);
-    const grades = words.gradeLines(task, episode).map(({ text }) => text);
-    return [`${words.SIDE_NAMES[side]}, which ${words.loadedLine(episode)}`, [...steps, ...grades].join("\n")];
+    const gap = blocks.length - MOST_STEPS;
+    if (gap > 0) blocks.splice(MOST_STEPS - 1, gap, `… ${counted(gap, "step")} left out`);
+    const grades = steps.gradeLines(task, episodes[side]).map(({ text }) => text);
+    return [`${name[side]}: the agent ${steps.loadedLine(episodes[side])}`, [...blocks, ...grades].join("\n")];
   });
 }
 
 /** How many lines to skip, so that a difference deep in a skill's body is still shown, after two lines of context. */
 function sharedLines(base?: StepReport, head?: StepReport): number {
   if (!base || !head) return 0;
-  const [left, right] = [words.stepText(base).split("\n"), words.stepText(head).split("\n")];
+  const [left, right] = [steps.stepText(base).split("\n"), steps.stepText(head).split("\n")];
   const differing = left.findIndex((line, index) => line !== right[index]);
   const shared = differing < 0 && right.length > left.length ? left.length : differing;
   return shared < MOST_STEP_LINES ? 0 : shared - 2;
 }
 
 function stepBlock(step: StepReport, number: number, skipped: number, { whole = false } = {}): string {
-  const lines = words.stepText(step).trimEnd().split("\n").slice(skipped);
+  const lines = steps.stepText(step).trimEnd().split("\n").slice(skipped);
   const shown = [
     ...(skipped > 0 ? [`… ${counted(skipped, "line")} as on the other side`] : []),
     ...(whole ? lines : firstLines(lines, MOST_STEP_LINES).map((line) => clipped(line, MOST_LINE_CHARACTERS))),
   ];
-  const title = `${number}. ${clipped(words.stepTitle(step), MOST_LINE_CHARACTERS)}`;
+  const title = `${number}. ${clipped(steps.stepTitle(step), MOST_LINE_CHARACTERS)}`;
   return [title, ...shown.map((line) => `   │ ${line}`.trimEnd())].join("\n");
 }
 

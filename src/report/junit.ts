@@ -4,6 +4,7 @@ import type { Report, TaskReport } from "./schema.ts";
 import { scope } from "./wording/figures.ts";
 import { obstacles, remarks } from "./wording/findings.ts";
 import { plainly } from "./wording/sentence.ts";
+import { framingOf } from "./wording/sides.ts";
 import { outcomeLine } from "./wording/task.ts";
 import { headline, ruling, toneOf } from "./wording/verdict.ts";
 
@@ -49,7 +50,7 @@ function taskCase(report: Report, task: TaskReport): TestCase {
     name: task.id,
     group: task.skill ?? "tasks",
     status,
-    message: outcomeLine(task),
+    message: outcomeLine(task, framingOf(report)),
     detail: status === "failure" ? explainTask(report, task.id) : undefined,
     source: task.source,
   };

@@ -3,7 +3,7 @@ import { columns, firstLines, indented, inert, noPaint, type Paint, paintedCulpr
 import type { Report } from "./schema.ts";
 import { accountRows } from "./wording/audit.ts";
 import * as causes from "./wording/causes.ts";
-import { interfaceAdvice, labelRows, patternRows } from "./wording/failures.ts";
+import { interfaceAdvice, labelRows, patternRows, showsFailures } from "./wording/failures.ts";
 import { conditionRows, costLine, runRows, scope, shortRevision } from "./wording/figures.ts";
 import * as findings from "./wording/findings.ts";
 import { plainly, type Sentence, say } from "./wording/sentence.ts";
@@ -64,7 +64,7 @@ function causeBlock(group: causes.CauseGroup, framing: Framing, paint: Paint): s
 const auditBlocks = (report: Report): (string | undefined)[] => [
   columns(conditionRows(report)),
   report.skills && columns(accountRows(report)),
-  ...(report.failures
+  ...(showsFailures(report)
     ? [columns(labelRows(report)), columns(patternRows(report).slice(0, 1 + MOST_PATTERNS)), interfaceAdvice(report)]
     : []),
 ];

@@ -1,58 +1,63 @@
 import { counted } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import type { Fix, Report } from "../schema.ts";
-import * as summary from "../wording/causes.ts";
-import { codeLine, culpritBlocks, folded, type LineKind, section, type TaskLinks } from "./parts.ts";
+import type { Cause, Fix, Report } from "../schema.ts";
+import * as words from "../wording/causes.ts";
+import { nextSteps } from "../wording/findings.ts";
+import { framingOf } from "../wording/sides.ts";
+import { bullets, culpritBlocks, firstOpen, folded, type LineKind, prose, section, taskLinks } from "./parts.ts";
 
 const MOST_OPEN_CARDS = 4;
 const MOST_OPEN_PATCH_LINES = 16;
 
 const KINDS: Record<string, LineKind> = { "+": "added", "-": "removed", "@": "meta" };
 
-export function causesSection(report: Report, links: TaskLinks): Content {
-  const cards = summary.causeGroups(report).map(({ cause, tasks }) => {
+const cardList = (cards: readonly Markup[]): Content => firstOpen(cards, MOST_OPEN_CARDS, (some) => some);
+
+/** The lines at fault carry their place, so the sentence leaves it out. */
+export const whyBlock = (cause: Cause): Markup =>
+  markup`<p><b>Why:</b> ${prose(words.whyLine({ ...cause, culprit: [] }))}</p>${culpritBlocks(cause.culprit)}`;
+
+export function causesSection(report: Report): Content {
+  const cards = words.causeGroups(report).map((group) => {
+    const { title, detail } = words.harmOf(group, framingOf(report));
     return markup`<article class="card">
-      <h3>${summary.mechanismsOf(cause)} <small>${cause && summary.meaningOf(cause)}</small></h3>
-      ${culpritBlocks(cause)}
-      <p>${cause?.evidence}</p>
-      <p><b>${counted(tasks.length, "task")}</b> · base ${summary.passesOn("base", tasks)} → head
-        <b class="bad">${summary.passesOn("head", tasks)}</b></p>
-      ${links(tasks.map(({ id }) => id))}
+      <h3>${title}</h3><p>${prose(detail, group.tasks)}</p>${group.cause && whyBlock(group.cause)}
     </article>`;
   });
-  return cardSection("causes", "Causes", cards);
+  return cards.length > 0 && section("causes", "What broke", cardList(cards));
 }
 
-export function fixesSection({ fixes }: Report, links: TaskLinks): Content {
-  const cards = fixes.map(
-    (fix, index) => markup`<article class="card">
-      <h3>${fix.kind === "revert" ? "Revert" : "Rewrite"} <small><code>git apply ${summary.patchName(index)}</code></small></h3>
-      <p>${summary.fixLine(fix)}</p>
-      ${patchBlock(fix)}
-      ${fixes.length > 1 && links(fix.tasks)}
-    </article>`,
-  );
-  return cardSection("fixes", "Tested fixes", cards);
+export function adviceSection(report: Report): Content {
+  const steps = nextSteps(report, { hasSteps: true }).map((step) => prose(step));
+  const fixes = words.offeredFixes(report);
+  const cards = fixes.map(({ name, fix }) => fixCard(name, fix, fixes.length > 1 && taskLinks(fix.tasks)));
+  return steps.length + cards.length > 0 && section("fixes", "What to do next", [bullets(steps), cardList(cards)]);
 }
 
-function cardSection(id: string, title: string, cards: readonly Markup[]): Content {
-  const rest = cards.slice(MOST_OPEN_CARDS);
-  const more = rest.length > 0 && folded(`${rest.length} more`, rest);
-  return cards.length > 0 && section(id, title, [cards.slice(0, MOST_OPEN_CARDS), more]);
+/** The link holds the patch's own bytes, which the page's text would not: it has no carriage return, for one. */
+function fixCard(name: string, fix: Fix, tasks: Content): Markup {
+  const address = `data:text/x-diff;base64,${Buffer.from(fix.patch).toString("base64")}`;
+  return markup`<article class="card fix">
+    <h3>Tested fix: ${words.fixTitle(fix)}</h3>
+    <p>${words.fixLine(fix)}</p>${tasks}
+    <p class="controls">
+      <a class="control" download="${name}" href="${address}">Download patch</a>
+      <button type="button" class="control copy">Copy patch</button>
+      <span class="quiet">then run <code>git apply ${name}</code></span> <output></output>
+    </p>
+    ${patchBlock(fix.patch)}
+  </article>`;
 }
 
-function patchBlock({ patch }: Fix): Content {
-  const text = patch.trimEnd();
-  const blocks = text.split(/\n(?=diff --git )/).map(fileBlock);
-  const length = text.split("\n").length;
-  return length > MOST_OPEN_PATCH_LINES ? folded(`The patch, ${counted(length, "line")}`, blocks) : blocks;
-}
-
-/** For an edited file, its name stands for git's header. A rename or a new mode needs the header itself. */
-function fileBlock(diff: string): Markup {
-  const [header = "", name] = /^diff --git .*\n--- a\/(.*)\n\+\+\+ b\/\1\n/.exec(diff) ?? [];
-  const lines = diff.slice(header.length).split("\n");
-  const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
-  const drawn = lines.map((line, index) => codeLine(line, index < firstHunk ? "meta" : KINDS[line.charAt(0)]));
-  return markup`<figure class="code">${name && markup`<figcaption>${name}</figcaption>`}${drawn}</figure>`;
+/** Whole and in one element, so that the selected text applies too. */
+function patchBlock(patch: string): Markup {
+  const lines = patch.split(/(?<=\n)/);
+  let isHeader = false;
+  const drawn = lines.map((line) => {
+    isHeader = line.startsWith("diff --git ") || (isHeader && !line.startsWith("@@"));
+    return markup`<span class="${isHeader ? "meta" : (KINDS[line.charAt(0)] ?? "same")}">${line}</span>`;
+  });
+  // A selection leaves out an element's last line end, without which git calls the patch corrupt.
+  const block = markup`<pre class="code patch">${drawn}${"\n"}</pre>`;
+  return lines.length > MOST_OPEN_PATCH_LINES ? folded(`The patch, ${counted(lines.length, "line")}`, block) : block;
 }

@@ -2,7 +2,8 @@ import { diffArrays } from "diff";
 import { clipped, counted } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { StepReport, TaskReport } from "../schema.ts";
-import * as words from "../wording/task.ts";
+import * as words from "../wording/episodes.ts";
+import { type Framing, SIDES } from "../wording/sides.ts";
 import { codeLine, folded, type LineKind } from "./parts.ts";
 
 const OPEN_LINES = 6;
@@ -17,70 +18,77 @@ interface Line {
   open: boolean;
 }
 
-const linesOf = (step: StepReport | undefined): string[] => (step ? words.stepText(step).trimEnd().split("\n") : []);
-
-/** The steps that both sides share are folded, so the reader starts where they part. */
-export function episodesBlock(task: TaskReport): Content {
+/** Step by step, with the two sides of a step together, so that a phone shows them one above the other. */
+export function episodesBlock(task: TaskReport, framing: Framing): Content {
   const { episodes } = task;
   if (!episodes) return false;
-  const { parting } = episodes;
-  const shared = episodes.base.steps.slice(0, parting);
-  const opening = shared.find(({ kind }) => kind === "user") ?? shared[0];
-  const prompt = opening && clipped(words.stepText(opening), 200);
-  const columns = words.SIDES.map((side) => {
-    const [own, other] = [episodes[side], episodes[side === "base" ? "head" : "base"]];
-    const titles = new Set(other.steps.map(words.stepTitle));
-    const steps = own.steps.slice(parting).map((step, index) => {
-      const compared =
-        index === 0 ? comparedLines(episodes.base.steps[parting], episodes.head.steps[parting], side) : undefined;
-      return stepItem(step, { lines: compared, alone: !titles.has(words.stepTitle(step)) });
-    });
-    const grades = words.gradeLines(task, own).map(({ passed, text }, check) => {
-      const flipped = own.grades[check]?.score !== other.grades[check]?.score;
-      return markup`<p class="grade ${flipped ? (passed ? "good" : "bad") : "quiet"}">${text}</p>`;
-    });
-    return markup`<div class="episode ${side}">
-      <h3>${words.SIDE_NAMES[side]} <small>${words.loadedLine(own)}</small></h3>
-      <ol start="${parting + 1}">${steps}</ol>${grades}
-    </div>`;
-  });
-  const before = folded(
-    markup`${counted(shared.length, "shared step")} <q>${prompt}</q>`,
-    markup`<ol>${shared.map((step) => stepItem(step))}</ol>`,
+  const pairs = words.pairedSteps(episodes);
+  const act = words.firstDifferentAct(pairs);
+  const rows = pairs.map((pair, index) => stepRow(pair, framing, index === act));
+  // Where the sides never part, the steps themselves are what the reader came for.
+  const shared = Math.max(
+    0,
+    pairs.findIndex((pair) => !words.isSameStep(pair)),
   );
+  const prompt = episodes.head.steps.find(({ kind }) => kind === "user");
+  const opening = folded(
+    markup`${counted(shared, "step")} alike on both sides ${prompt && markup`<q>${clipped(words.stepText(prompt), 200)}</q>`}`,
+    markup`<ol>${rows.slice(0, shared)}</ol>`,
+  );
+  const grades = SIDES.map((side) => {
+    const lines = words.gradeLines(task, episodes[side]).map(({ passed, text }, check) => {
+      const isAlike = episodes.base.grades[check]?.score === episodes.head.grades[check]?.score;
+      return markup`<p class="grade ${passed ? (isAlike ? "quiet" : "good") : "bad"}">${text}</p>`;
+    });
+    return markup`<div class="${side}"><h4>${framing.name[side]} <small>${words.loadedLine(episodes[side])}</small></h4>${lines}</div>`;
+  });
   return markup`<div class="episodes">
-    <p><b>${words.partingLine(episodes)}</b></p>${shared.length > 0 && before}
-    <div class="pair">${columns}</div>
+    <p><b>One run, step by step.</b> ${words.partingLine(episodes)}</p>${shared > 0 && opening}
+    <ol start="${shared + 1}">${rows.slice(shared)}</ol>
+    <div class="pair grades">${grades}</div>
   </div>`;
 }
 
-/** One side of a diff of two steps' texts, open around what differs. */
-function comparedLines(
-  base: StepReport | undefined,
-  head: StepReport | undefined,
-  side: "base" | "head",
-): Line[] | undefined {
-  const changes = diffArrays(linesOf(base), linesOf(head), { maxEditLength: MOST_EDITS }) ?? [];
-  const lines = changes.flatMap(({ added, removed, value }) =>
-    value.map((text): Omit<Line, "open"> => ({ text, kind: added ? "added" : removed ? "removed" : "same" })),
-  );
-  const differs = ({ kind }: Pick<Line, "kind">): boolean => kind !== "same";
-  if (!lines.some(differs)) return undefined;
-  const isNear = (index: number): boolean =>
-    lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some(differs);
-  return lines
-    .map((line, index) => ({ ...line, open: isNear(index) }))
-    .filter(({ kind }) => kind !== (side === "base" ? "added" : "removed"));
+function stepRow(pair: words.StepPair, { name }: Framing, isFirstAct: boolean): Markup {
+  const { base, head } = pair;
+  if (head && words.isSameStep(pair)) return markup`<li>${stepBlock(head)}</li>`;
+  const compared = base && head?.kind === "call" && words.isSameAction(pair) && comparedLines(base, head);
+  if (head && compared) return markup`<li><h4>The same call gives different text</h4>${stepBlock(head, compared)}</li>`;
+  const sides = SIDES.map((side) => {
+    const step = pair[side];
+    return markup`<div class="${side}"><h4>${name[side]}</h4>${step ? stepBlock(step) : markup`<span class="quiet">no such step</span>`}</div>`;
+  });
+  const note = isFirstAct && markup`<mark>The first thing that the agent does differently</mark>`;
+  return markup`<li class="${isFirstAct && "parting"}">${note}<div class="pair">${sides}</div></li>`;
 }
 
-/** `alone` marks a call that the other side never makes. */
-function stepItem(step: StepReport, { lines, alone }: { lines?: Line[]; alone?: boolean } = {}): Markup {
-  const title =
-    step.kind === "call"
-      ? markup`<b>${step.tool}</b> ${alone ? markup`<mark>${step.input}</mark>` : step.input}`
-      : markup`<b>${words.stepTitle(step)}</b>`;
-  const shown = lines ?? linesOf(step).map((text, index): Line => ({ text, kind: "same", open: index < OPEN_LINES }));
-  return markup`<li><div class="title">${title}</div><div class="code">${runsOf(shown).map(runBlock)}</div></li>`;
+const linesOf = (text: string): string[] => text.trimEnd().split("\n");
+
+/** A diff of two steps' texts, open around what differs. */
+function comparedLines(base: StepReport, head: StepReport): Line[] | undefined {
+  const [before = [], after = []] = [base, head].map(words.stepText).map(linesOf);
+  const lines = diffArrays(before, after, { maxEditLength: MOST_EDITS })?.flatMap(({ added, removed, value }) =>
+    value.map(
+      (text): Omit<Line, "open"> => ({
+        text: `${added ? "+" : removed ? "−" : " "} ${text}`,
+        kind: added ? "added" : removed ? "removed" : "same",
+      }),
+    ),
+  );
+  const isNear = (index: number): boolean =>
+    lines?.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some(({ kind }) => kind !== "same") ?? false;
+  return lines?.map((line, index) => ({ ...line, open: isNear(index) }));
+}
+
+function stepBlock(step: StepReport, lines?: Line[]): Markup {
+  const title = step.kind === "call" ? markup`<b>${step.tool}</b> ${step.input}` : markup`<b>${words.stepTitle(step)}</b>`;
+  return titledText(title, words.stepText(step), lines);
+}
+
+/** A step's title, and the start of its text with the rest folded. */
+export function titledText(title: Content, text: string, lines?: Line[]): Markup {
+  const shown = lines ?? linesOf(text).map((text, index): Line => ({ text, kind: "same", open: index < OPEN_LINES }));
+  return markup`<div class="title">${title}</div><div class="code">${runsOf(shown).map(runBlock)}</div>`;
 }
 
 /** Neighbours that are drawn alike. One element for each run keeps a report with many long steps small. */

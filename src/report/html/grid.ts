@@ -2,85 +2,74 @@ import { groupBy, sortBy } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
-import { passesOn } from "../wording/causes.ts";
-import { OUTCOME_MEANINGS, SIDE_NAMES, SIDES } from "../wording/task.ts";
-import { anchorOf, section } from "./parts.ts";
-import { taskPanel } from "./task.ts";
-
-type Side = (typeof SIDES)[number];
-type Condition = keyof TaskReport["first"][Side];
-
-const PRESSING_FIRST: TaskReport["outcome"][] = ["regression", "gain", "unmeasured", "flaky", "residual", "retained"];
-const CONDITION_NAMES = { none: "No skills", descriptions: "Descriptions", full: "Full" } as const;
-const CONDITIONS = Object.keys(CONDITION_NAMES) as Condition[];
+import { failureLines } from "../wording/failures.ts";
+import { capitalized } from "../wording/sentence.ts";
+import { framingOf, SIDES } from "../wording/sides.ts";
+import * as words from "../wording/task.ts";
+import { whyBlock } from "./causes.ts";
+import { episodesBlock } from "./episodes.ts";
+import { anchorOf, section, table } from "./parts.ts";
 
 export function gridSection(report: Report): Content {
   if (report.tasks.length === 0) return false;
-  // An audit's base is no skills, which is head's first condition.
-  const sides: readonly Side[] = report.command === "audit" ? ["head"] : SIDES;
-  const entries = sortBy(report.tasks.entries(), ([, task]) => PRESSING_FIRST.indexOf(task.outcome));
-  const rows = entries.map(([index, task], position) =>
-    taskRows(report, task, { anchor: anchorOf(index), sides, open: position === 0 && task.outcome === "regression" }),
-  );
-  const sideName = (side: Side): string => (sides.length > 1 ? SIDE_NAMES[side] : "Library");
-  const conditions = CONDITIONS.map(
-    (name) => markup`<th scope="col" class="mark"><span>${CONDITION_NAMES[name]}</span></th>`,
-  );
+  const { name } = framingOf(report);
+  const tasks = sortBy(report.tasks, (task) => Object.keys(words.RESULT_NAMES).indexOf(words.resultOf(task)));
+  const rows = tasks.map((task, index) => taskRows(report, task, index === 0 && words.resultOf(task) === "regression"));
   return section("tasks", "Tasks", [
-    filters(entries.map(([, task]) => task)),
+    markup`<p class="quiet">A percentage is the share of a task's checks that passed, over all its runs. Open a task to see each check.</p>`,
+    filters(tasks),
     markup`<table id="grid">
-      <colgroup><col><col class="outcome"></colgroup>
-      ${sides.map(() => markup`<colgroup><col class="mark" span="3"></colgroup>`)}
-      <colgroup><col class="trials"></colgroup>
-      <thead>
-        <tr>
-          <th scope="col" rowspan="2">Task</th><th scope="col" rowspan="2">Outcome</th>
-          ${sides.map((side) => markup`<th scope="colgroup" colspan="3" class="side">${sideName(side)}, first trial</th>`)}
-          <th scope="col" rowspan="2" class="trials"><span>All trials<br>base → head</span></th>
-        </tr>
-        <tr>${sides.map(() => conditions)}</tr>
-      </thead>
+      <colgroup><col><col class="outcome"><col class="score" span="2"><col class="runs"></colgroup>
+      <thead><tr>
+        <th scope="col">Task</th><th scope="col">Result</th>
+        ${[...SIDES.map((side) => name[side]), "Runs"].map((heading) => markup`<th scope="col" class="number">${heading}</th>`)}
+      </tr></thead>
       ${rows}
     </table>`,
   ]);
 }
 
 function filters(tasks: readonly TaskReport[]): Markup {
-  const choice = (value: string, count: number, title: string): Markup =>
-    markup`<label title="${title}"><input type="radio" name="outcome" value="${value}"${value === "all" && " checked"}>${value} <b>${figure(count)}</b></label>`;
-  const outcomes = [...groupBy(tasks, ({ outcome }) => outcome)];
+  const choice = (value: string, name: string, count: number): Markup =>
+    markup`<label><input type="radio" name="show" value="${value}"${value === "all" && " checked"}>${name} <b>${figure(count)}</b></label>`;
+  const results = [...groupBy(tasks, words.resultOf)];
   return markup`<form id="filters" autocomplete="off">
-    <fieldset aria-label="Outcome">
-      ${choice("all", tasks.length, "every sampled task")}
-      ${outcomes.map(([outcome, group]) => choice(outcome, group.length, OUTCOME_MEANINGS[outcome]))}
+    <fieldset aria-label="Result">
+      ${choice("all", "all", tasks.length)}
+      ${results.map(([result, group]) => choice(result, words.RESULT_NAMES[result], group.length))}
     </fieldset>
     <output id="shown">${counted(tasks.length, "task")}</output>
-    <input type="search" id="search" aria-label="Filter by task, skill or mechanism" placeholder="Task, skill or mechanism  ( / )">
+    <input type="search" id="search" aria-label="Filter by task, skill or cause" placeholder="Task, skill or cause  ( / )">
   </form>`;
 }
 
-function taskRows(
-  report: Report,
-  task: TaskReport,
-  { anchor, sides, open }: { anchor: string; sides: readonly Side[]; open: boolean },
-): Markup {
-  const { id, skill, outcome, cause, critical, first, trials } = task;
+function taskRows(report: Report, task: TaskReport, open: boolean): Markup {
+  const { id, skill, cause, critical, modelWritten, trials } = task;
   const terms = [id, skill, cause?.mechanism, ...(cause?.also ?? []), cause?.skill].join(" ");
-  const marks = sides.map((side) => CONDITIONS.map((condition) => mark(first[side][condition])));
-  const passes = trials > 0 ? `${passesOn("base", [task])} → ${passesOn("head", [task])}` : "–";
-  return markup`<tbody id="${anchor}" data-outcome="${outcome}" data-terms="${terms}">
+  const result = words.resultOf(task);
+  const numbers = [...SIDES.map((side) => words.scoreOn(side, task)), figure(trials)];
+  return markup`<tbody id="${anchorOf(id)}" data-result="${result}" data-terms="${terms}">
     <tr>
       <th scope="row"><button type="button" aria-expanded="${String(open)}">${id}</button>
-        ${critical && markup`<b class="critical">critical</b>`} <small>${skill}</small></th>
-      <td class="outcome">${outcome}</td>${marks}<td class="trials"><span>${passes}</span></td>
+        ${critical && markup`<b class="critical">critical</b>`} <small>${skill}${modelWritten && " (model-written)"}</small></th>
+      <td class="outcome">${words.RESULT_NAMES[result]}</td>${numbers.map((number) => markup`<td class="number">${number}</td>`)}
     </tr>
-    <tr class="panel"><td colspan="${3 + sides.length * CONDITIONS.length}">${taskPanel(report, task)}</td></tr>
+    <tr class="panel"><td colspan="5">${taskPanel(report, task)}</td></tr>
   </tbody>`;
 }
 
-function mark(score: number | null): Markup {
-  if (score === null) return markup`<td class="mark" aria-label="not measured">–</td>`;
-  if (score === 1) return markup`<td class="mark good" aria-label="passed">✓</td>`;
-  if (score === 0) return markup`<td class="mark bad" aria-label="failed">✕</td>`;
-  return markup`<td class="mark">${Math.min(99, Math.round(100 * score))}%</td>`;
+/** What unfolds under a task's row: the same as `explain` prints. */
+function taskPanel(report: Report, task: TaskReport): Markup {
+  const framing = framingOf(report);
+  const cause = words.causeOf(report, task);
+  const fixes = words.fixesFor(report, task).map(({ name }) => markup`<p><a href="#fixes">Tested fix: ${name}</a></p>`);
+  return markup`<p>${capitalized(words.outcomeLine(task, framing))}</p>
+    <p class="quiet">${words.taskFacts(task, framing).join(" · ")} · <a href="#${anchorOf(task.id)}">link to this task</a></p>
+    <div class="pair">
+      <div class="checks">
+        ${table(words.checkRows(task, framing))}
+        ${failureLines(task, framing).map((line) => markup`<p class="quiet">${line}</p>`)}
+      </div>
+      <div>${cause && whyBlock(cause)}${fixes}<div class="first-try">${table(words.firstTryRows(report, task))}</div></div>
+    </div>${episodesBlock(task, framing)}`;
 }

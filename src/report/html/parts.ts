@@ -1,7 +1,10 @@
 import { type Content, type Markup, markup } from "../markup.ts";
-import type { Cause, Report } from "../schema.ts";
+import { legible } from "../plain.ts";
+import type { Sentence } from "../wording/sentence.ts";
 
 const MOST_OPEN_LINKS = 8;
+/** On a phone, a table with more columns becomes one block for each row. */
+const MOST_NARROW_COLUMNS = 4;
 
 export const section = (id: string, title: string, body: Content): Markup =>
   markup`<section id="${id}"><h2>${title}</h2>${body}</section>`;
@@ -12,45 +15,63 @@ export const folded = (summary: Content, body: Content, open = false): Markup =>
 export const bullets = (items: readonly Content[]): Content =>
   items.length > 0 && markup`<ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
 
-/** The first row and the first column are headings. */
-export function table([headings = [], ...rows]: readonly (readonly Content[])[]): Markup {
+/** The first few as they are, and the rest folded. */
+export const firstOpen = <Item>(items: readonly Item[], most: number, draw: (items: Item[]) => Content): Content => [
+  draw(items.slice(0, most)),
+  items.length > most && folded(`${items.length - most} more`, draw(items.slice(most))),
+];
+
+/** The first row and the first column are headings. No rows leave nothing. */
+export function table([headings, ...rows]: readonly (readonly Content[])[]): Content {
+  if (!headings) return false;
   const heading = (cell: Content): Markup => (cell ? markup`<th scope="col">${cell}</th>` : markup`<td></td>`);
-  const body = rows.map(
-    ([name, ...cells]) => markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`,
-  );
-  return markup`<div class="scroll"><table><thead><tr>${headings.map(heading)}</tr></thead><tbody>${body}</tbody></table></div>`;
+  const body = rows.map(([name, ...cells]) => {
+    const data = cells.map((cell, index) => markup`<td data-label="${headings[index + 1]}">${cell}</td>`);
+    return markup`<tr><th scope="row">${name}</th>${data}</tr>`;
+  });
+  return markup`<div class="scroll${headings.length > MOST_NARROW_COLUMNS && " wide"}"><table>
+    <thead><tr>${headings.map(heading)}</tr></thead><tbody>${body}</tbody>
+  </table></div>`;
 }
 
-/** By position, since an id may hold any text. */
-export const anchorOf = (index: number): string => `task-${index + 1}`;
+/** It is also the address of the task, to which the script adds the filter. */
+export const anchorOf = (id: string): string => `task=${encodeURIComponent(legible(id))}`;
 
-/** Draws task ids as links into the grid. */
-export type TaskLinks = (ids: readonly string[]) => Markup;
+export const taskLink = (id: string): Markup => markup`<a href="#${anchorOf(id)}">${id}</a>`;
 
-export function taskLinks({ tasks }: Report): TaskLinks {
-  const anchors = new Map(tasks.map(({ id }, index) => [id, anchorOf(index)]));
-  const link = (id: string): Markup => markup`<a href="#${anchors.get(id) ?? "tasks"}">${id}</a> `;
-  return (ids) => {
-    const rest = ids.slice(MOST_OPEN_LINKS);
-    const more = rest.length > 0 && folded(`${rest.length} more`, rest.map(link));
-    return markup`<div class="links">${ids.slice(0, MOST_OPEN_LINKS).map(link)}${more}</div>`;
-  };
-}
+export const taskLinks = (ids: readonly string[]): Markup =>
+  markup`<div class="links">${firstOpen(ids, MOST_OPEN_LINKS, (some) => some.map((id) => [taskLink(id), " "]))}</div>`;
+
+/** A name that is one of `tasks` leads to that task. */
+export const prose = (sentence: Sentence, tasks: readonly { id: string }[] = []): Content =>
+  sentence.map((piece) => {
+    if (typeof piece === "string") return piece;
+    return markup`<code>${tasks.some(({ id }) => id === piece.code) ? taskLink(piece.code) : piece.code}</code>`;
+  });
 
 export type LineKind = "same" | "added" | "removed" | "meta";
 
 export const codeLine = (text: Content, kind: LineKind = "same"): Markup =>
   markup`<div class="line ${kind}">${text}</div>`;
 
-/** Each place as a small diff, with head's line numbers. */
-export function culpritBlocks(cause: Cause | undefined): Markup[] {
+export interface Hunk {
+  line: number;
+  added: readonly string[];
+  removed: readonly string[];
+}
+
+/** A small diff, with head's line numbers. */
+export function hunkLines({ line, added, removed }: Hunk): Markup[] {
   const numbered = (gutter: string, text: string, kind: LineKind): Markup =>
     codeLine(markup`<span class="gutter">${gutter}</span><span>${text}</span>`, kind);
-  return (cause?.culprit ?? []).map(({ file, line, added, removed }) => {
-    const lines = [
-      ...removed.map((text) => numbered("−", text, "removed")),
-      ...added.map((text, offset) => numbered(`${line + offset} +`, text, "added")),
-    ];
-    return markup`<figure class="code culprit"><figcaption>${file}:${line}</figcaption>${lines}</figure>`;
-  });
+  return [
+    ...removed.map((text) => numbered("−", text, "removed")),
+    ...added.map((text, offset) => numbered(`${line + offset} +`, text, "added")),
+  ];
 }
+
+export const culpritBlocks = (culprit: readonly (Hunk & { file: string })[]): Markup[] =>
+  culprit.map(
+    (place) =>
+      markup`<figure class="code hunk culprit"><figcaption>${place.file}:${place.line}</figcaption>${hunkLines(place)}</figure>`,
+  );

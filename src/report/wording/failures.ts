@@ -2,45 +2,57 @@ import { LABELS, type Label } from "../../agents/failure-labels.ts";
 import { sum } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import type { FailureReport, Report, TaskReport } from "../schema.ts";
-import { SIDE_NAMES, SIDES } from "./task.ts";
-
-// The plain text about failure labels. Renderings escape it.
+import { type Framing, framingOf, SIDES } from "./sides.ts";
 
 export const FAILURES_TITLE = "Why tasks fail";
 
 const MEANINGS: Record<Label, string> = {
-  action: "no call that could run",
-  contract: "a sound call that breaks the tool's protocol",
-  trajectory: "loops, stalls or runs out",
-  reasoning: "the rest",
+  action: "The agent makes no tool call that can run",
+  contract: "It asks a tool for what is not there or not allowed",
+  trajectory: "It loops, stalls or runs out of room",
+  reasoning: "Its tools work, but a check fails",
 };
 
-/** Empty where no first trial failed. */
-export function labelRows({ failures }: Report): string[][] {
-  if (!failures) return [];
-  const counts = LABELS.map((label) => sum(failures.map((one) => (one.label === label ? one.tasks.length : 0))));
-  const rows = LABELS.map((label, index) => {
-    const count = counts[index] ?? 0;
-    return [label, figure(count), `${Math.round((100 * count) / sum(counts))}%`, MEANINGS[label]];
+/** They are about the whole library, so a change shows them only where a harness file is there to mend them. */
+export const showsFailures = (report: Report): boolean =>
+  report.failures !== undefined && (!framingOf(report).gates || report.harness !== undefined);
+
+export function labelRows({ failures = [] }: Report): string[][] {
+  const rows = LABELS.flatMap((label) => {
+    const count = sum(failures.map((one) => (one.label === label ? one.tasks.length : 0)));
+    return count > 0 ? [[`${MEANINGS[label]} (${label})`, figure(count)]] : [];
   });
-  return [["Failed, first trial", "Tasks", "Share", ""], ...rows];
+  return [["Tasks that failed at least one check on the first try", "Tasks"], ...rows];
 }
 
-export function patternRows({ failures = [] }: Report): string[][] {
-  const rows = failures.map(({ label, pattern, tasks, evidence }) => [pattern, label, figure(tasks.length), evidence]);
-  return [["Pattern", "Label", "Tasks", "Example"], ...rows];
+/** The answer may well be right where another check fails, so the checks say more of such a failure than it does. */
+const isAboutTools = ({ label }: FailureReport): boolean => label !== "reasoning";
+
+export function patternRows({ failures = [], tasks }: Report): string[][] {
+  const rows = failures.map((failure) => {
+    const count = figure(failure.tasks.length);
+    if (isAboutTools(failure)) return [failure.pattern, count, failure.evidence];
+    const task = tasks.find(({ id }) => id === failure.tasks[0]);
+    const check = task?.checks.find(({ weight, head }) => weight > 0 && head < task.trials);
+    return ["a check fails", count, task && check ? `${task.id} fails “${check.label}”.` : failure.evidence];
+  });
+  return [["What goes wrong", "Tasks", "Example"], ...rows];
 }
 
 export function interfaceAdvice({ failures = [], agent }: Report): string | undefined {
-  const count = sum(failures.map(({ label, tasks }) => (label === "reasoning" ? 0 : tasks.length)));
+  const count = sum(failures.filter(isAboutTools).map(({ tasks }) => tasks.length));
   if (count === 0) return undefined;
   const remedy = agent === "built-in" ? ' "regression-tax adapt" looks for harness rules that mend it.' : "";
-  return `In ${counted(count, "task")} the fault shows between the model and its tools.${remedy}`;
+  return `In ${counted(count, "task")} the model has trouble with its tools.${remedy}`;
 }
 
-const failureLine = ({ label, pattern, evidence }: FailureReport): string => `${label}, ${pattern}. ${evidence}`;
-
-export const failureLines = ({ failures, trials }: TaskReport): string[] =>
+/** The trouble that one task's runs had with their tools. */
+export const failureLines = ({ failures, trials }: TaskReport, { name }: Framing): string[] =>
   SIDES.flatMap((side) =>
-    (failures?.[side] ?? []).map((one) => `${SIDE_NAMES[side]} fails ${one.episodes}/${trials}: ${failureLine(one)}`),
+    (failures?.[side] ?? [])
+      .filter(isAboutTools)
+      .map(
+        ({ episodes, label, pattern, evidence }) =>
+          `${name[side]}, in ${episodes} of ${counted(trials, "run")}: ${pattern} (${label}). ${evidence}`,
+      ),
   );

@@ -47,7 +47,7 @@ export function scope(report: Report): string[] {
   return facts.filter((fact) => typeof fact === "string");
 }
 
-const inDollars = (dollars: number): string =>
+export const inDollars = (dollars: number): string =>
   dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`;
 
 const noPrice = ({ unpriced = [] }: Pick<Spending, "unpriced">): string =>

@@ -105,17 +105,21 @@ export const lintLines = ({ lint }: Report): Sentence[] =>
 
 const command = (words: string): Sentence => named(`regression-tax ${words}`);
 
-export function nextSteps(report: Report): Sentence[] {
+/** `hasSteps` is for a rendering that shows the agent's steps itself. */
+export function nextSteps(report: Report, { hasSteps = false } = {}): Sentence[] {
   const { verdict, behaviour, proposed, usage } = report;
   if (verdict === "inconclusive") {
     return [say`Remove the cause above and run it again. What has finished is replayed at no cost.`];
   }
   const { gates } = framingOf(report);
+  const harmed = causeGroups(report)[0]?.tasks[0];
   const keeps = behaviour?.tasks.some(({ needsSkill }) => needsSkill);
   return present([
     report.invalid.length + (report.faults?.length ?? 0) > 0 &&
       say`Mend the files named above. ${command("lint")} checks them on your machine, with no model.`,
     ...repairs(report),
+    harmed && !hasSteps &&
+      say`To see what the agent did, step by step, open the full report or run ${command(`explain ${shellWord(harmed.id)}`)}.`,
     rowsWith(behaviour, "ignored").length > 0 &&
       say`Reword an ignored rule, or move it to where the agent reads it while doing that step.`,
     rowsWith(behaviour, "dropped").length > 0 && say`Put a dropped rule back, unless you meant to drop it.`,
@@ -136,8 +140,7 @@ export function nextSteps(report: Report): Sentence[] {
 
 function repairs(report: Report): (Sentence | false | undefined)[] {
   const groups = causeGroups(report);
-  const first = groups[0]?.tasks[0];
-  if (!first) return [report.total.dropped && say`Split the change, to find which part lowers the pass rate.`];
+  if (groups.length === 0) return [report.total.dropped && say`Split the change, to find which part lowers the pass rate.`];
   const { gates } = framingOf(report);
   const broken = tasksWith(report, "regression");
   const own = broken.filter(({ modelWritten }) => !modelWritten);
@@ -155,7 +158,6 @@ function repairs(report: Report): (Sentence | false | undefined)[] {
   return [
     mend,
     gates && !report.headModel && report.verdict === "block" && ifMeant,
-    say`To see what the agent did, step by step, open the full report or run ${command(`explain ${shellWord(first.id)}`)}.`,
   ];
 }
 

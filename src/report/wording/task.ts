@@ -1,69 +1,93 @@
-import { counted, figure } from "../../words.ts";
-import type { EpisodeReport, Fix, Report, StepReport, TaskReport } from "../schema.ts";
+import { sum } from "../../lists.ts";
+import { counted, figure, listed } from "../../words.ts";
+import type { Cause, Fix, Report, TaskReport } from "../schema.ts";
 import { offeredFixes } from "./causes.ts";
+import { CONDITION_NAMES, CONDITIONS, conditionSides, wholePercent } from "./figures.ts";
+import { type Framing, framingOf, SIDES, type Side } from "./sides.ts";
 
-// The plain text about one task that `explain`, the JUnit file and the HTML report share. Renderings escape it.
+// What `explain`, the JUnit file and the page say of one task.
 
-export const SIDES = ["base", "head"] as const;
-export const SIDE_NAMES = { base: "Base", head: "Head" } as const;
+export type Result = TaskReport["outcome"] | "intended";
 
-export const OUTCOME_MEANINGS: Record<TaskReport["outcome"], string> = {
-  regression: "a check is confirmed lost",
-  gain: "a check is confirmed won, and none is lost",
-  retained: "passes on both sides",
-  residual: "fails on both sides",
-  flaky: "flipped, and retries did not confirm it",
-  unmeasured: "has no result",
+export const resultOf = ({ outcome, intended }: TaskReport): Result => (intended ? "intended" : outcome);
+
+/** The most pressing first. */
+export const RESULT_NAMES: Record<Result, string> = {
+  regression: "broken",
+  intended: "changed on purpose",
+  gain: "fixed",
+  unmeasured: "no result",
+  flaky: "unconfirmed",
+  residual: "fails either way",
+  retained: "passes either way",
 };
 
-export function outcomeLine({ outcome, reason }: TaskReport): string {
-  return `${outcome}: ${OUTCOME_MEANINGS[outcome]}${reason ? ` (${reason})` : ""}`;
+export function outcomeLine(task: TaskReport, { when }: Framing): string {
+  const labels = (wanted: (check: TaskReport["checks"][number]) => boolean): string =>
+    listed(
+      task.checks.filter(wanted).map(({ label }) => `“${label}”`),
+      3,
+    );
+  const meanings: Record<Result, () => string> = {
+    regression: () =>
+      `${labels(({ change }) => change === "lost")} passed ${when.base} and fails ${when.head}, beyond chance.`,
+    intended: () => "this change rewrites the task, and the agent now passes the new wording in place of this one.",
+    gain: () => `${labels(({ change }) => change === "won")} failed ${when.base} and passes ${when.head}, beyond chance.`,
+    unmeasured: () => task.reason ?? "it could not be run.",
+    flaky: () =>
+      task.trials > 1
+        ? `the two sides differed at times in ${task.trials} runs, but no more than chance explains.`
+        : "the two sides differed in its only run, which may be chance.",
+    residual: () => `both sides fail ${labels(({ weight, base }) => weight > 0 && base < task.trials)}.`,
+    retained: () => "no difference was found.",
+  };
+  return `${RESULT_NAMES[resultOf(task)]}: ${meanings[resultOf(task)]()}`;
 }
 
-export function taskFacts({ skill, critical, reached, outcome, trials, source }: TaskReport): string[] {
+export function taskFacts(task: TaskReport, { gates }: Framing): string[] {
+  const { skill, critical, reached, outcome, trials, source, modelWritten } = task;
   const facts = [
-    `${source.file}:${source.line}`,
+    modelWritten ? "model-written" : `${source.file}:${source.line}`,
     skill !== undefined && `about ${skill}`,
     critical && "critical",
-    counted(trials, "trial"),
-    !reached && outcome !== "unmeasured" && "not reached by the change",
+    `${counted(trials, "run")} on each side`,
+    gates && !reached && outcome !== "unmeasured" && "the agent never saw the change",
   ];
   return facts.filter((fact) => typeof fact === "string");
 }
 
-export function checkRows({ checks, trials }: TaskReport): string[][] {
+/** The share of its checks that passed over all runs, by their weights. */
+export function scoreOn(side: Side, { checks, trials }: TaskReport): string {
+  const most = trials * sum(checks.map(({ weight }) => weight));
+  return most > 0 ? wholePercent(sum(checks.map((check) => check.weight * check[side])) / most) : "–";
+}
+
+export function checkRows({ checks, trials }: TaskReport, { name }: Framing): string[][] {
   const passes = (score: number): string => (trials > 0 ? `${figure(score)}/${trials}` : "–");
   const rows = checks.map(({ label, weight, base, head, change }) => [
     label,
     passes(base),
     passes(head),
-    change ?? (weight === 0 ? "does not count" : ""),
+    change ? { lost: "broken", won: "fixed" }[change] : weight === 0 ? "does not count" : "",
   ]);
-  return [["Check", "Base", "Head", ""], ...rows];
+  return [["Runs that passed the check", ...SIDES.map((side) => name[side]), ""], ...rows];
 }
+
+/** Empty unless the task also ran with less than the whole skills. */
+export function firstTryRows(report: Report, { first }: TaskReport): string[][] {
+  const sides = conditionSides(report);
+  if (sides.every((side) => first[side].none === null && first[side].descriptions === null)) return [];
+  const { gates, name } = framingOf(report);
+  const rows = sides.map((side) => [
+    gates ? name[side] : "This library",
+    ...CONDITIONS.map((condition) => first[side][condition]).map((score) => (score === null ? "–" : wholePercent(score))),
+  ]);
+  return [["Checks passed on the first try", ...Object.values(CONDITION_NAMES)], ...rows];
+}
+
+/** Its own, or that of the overall drop in which it took part. */
+export const causeOf = ({ total: { harm } }: Report, task: TaskReport): Cause | undefined =>
+  task.cause ?? (harm?.tasks.includes(task.id) ? harm.cause : undefined);
 
 export const fixesFor = (report: Report, { id }: TaskReport): { name: string; fix: Fix }[] =>
   offeredFixes(report).filter(({ fix }) => fix.tasks.includes(id));
-
-export function partingLine({ base, head, parting }: NonNullable<TaskReport["episodes"]>): string {
-  return parting >= Math.max(base.steps.length, head.steps.length)
-    ? "The episodes have the same steps, and were graded differently."
-    : `The episodes part at step ${parting + 1}.`;
-}
-
-export const loadedLine = ({ loaded }: EpisodeReport): string => `loaded ${loaded.join(", ") || "no skill"}`;
-
-export const stepTitle = (step: StepReport): string =>
-  step.kind === "call" ? `${step.tool} ${step.input}` : step.kind === "harness" ? `harness: ${step.layer}` : step.kind;
-
-export const stepText = (step: StepReport): string => (step.kind === "call" ? step.output : step.text);
-
-export function gradeLines(
-  { checks }: { checks: readonly { label: string }[] },
-  { grades }: EpisodeReport,
-): { passed: boolean; text: string }[] {
-  return grades.map(({ score, note }, index) => {
-    const result = score >= 1 ? "passed" : score > 0 ? `scored ${Number(score.toFixed(2))}` : "failed";
-    return { passed: score >= 1, text: `${result}: ${checks[index]?.label ?? "check"}${note ? ` (${note})` : ""}` };
-  });
-}

@@ -1,0 +1,85 @@
+import { groupBy, sortBy } from "../../lists.ts";
+import { counted } from "../../words.ts";
+import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows, type WrittenTask } from "../behaviour.ts";
+import { type Content, type Markup, markup } from "../markup.ts";
+import type { Report } from "../schema.ts";
+import { type Change, changesOf } from "../wording/coverage.ts";
+import { lintLines } from "../wording/findings.ts";
+import { closed, names, say } from "../wording/sentence.ts";
+import { bullets, codeLine, folded, type Hunk, hunkLines, prose, section, table } from "./parts.ts";
+
+const MOST_OPEN_FILES = 6;
+
+const TONES: Record<string, string> = { regression: "bad", dropped: "unsure", ignored: "unsure" };
+
+export function behaviourSection({ behaviour }: Report): Content {
+  if (!behaviour) return false;
+  const rows = shownRows(behaviour).map((row) => {
+    const [result, ...cells] = behaviourCells(row);
+    const place = cells.pop();
+    return [markup`<b class="${TONES[row.result] ?? "good"}">${result}</b>`, ...cells, markup`<code>${place}</code>`];
+  });
+  const { tasks, model } = behaviour;
+  const body = [
+    rows.length > 0 && table([BEHAVIOUR_HEADINGS, ...rows]),
+    ...behaviourNotes(behaviour).map((note) => markup`<p>${note}</p>`),
+    tasks.length > 0 && folded(`The ${counted(tasks.length, "task")} that ${model} wrote`, tasks.map(writtenTaskCard)),
+  ];
+  return body.some(Boolean) && section("behaviour", "What the agent does differently", body);
+}
+
+function writtenTaskCard({ id, prompt, files, checks }: WrittenTask): Markup {
+  const items = checks.map(
+    ({ statement, quote, file, line }) =>
+      markup`${statement} <span class="quiet">From <code>${file}:${line}</code>: <q>${quote}</q></span>`,
+  );
+  return markup`<article class="card">
+    <h3>${id}</h3><div class="code">${codeLine(prompt)}</div>
+    ${files.map(({ path, content }) => folded(path, markup`<div class="code">${codeLine(content)}</div>`))}
+    <p>It checks that the agent:</p>${bullets(items)}
+  </article>`;
+}
+
+/** Each changed file with its lines and what tested them, the untested first. */
+export function changesSection(report: Report): Content {
+  const files = sortBy(
+    groupBy(changesOf(report), ({ skill, file }) => file ?? skill),
+    ([, changes]) => Number(!changes.some(({ gap }) => gap)),
+  );
+  const lint = lintLines(report).map((line) => prose(line));
+  const body = [
+    ...files.map(([file, changes]) => fileBlock(report, file, changes, files.length <= MOST_OPEN_FILES)),
+    lint.length > 0 && folded(`Style advice on this change (${lint.length})`, bullets(lint)),
+  ];
+  return body.some(Boolean) && section("changes", "What changed, and what tested it", body);
+}
+
+function fileBlock(report: Report, file: string, changes: readonly Change[], open: boolean): Markup {
+  const gaps = changes.filter(({ gap }) => gap).length;
+  const [tone, status] =
+    gaps === 0 ? ["good", "tested"] : ["unsure", gaps < changes.length ? "partly tested" : "not tested"];
+  const tests = changes.map(({ key, gap, tested, by = [] }) => {
+    const part = key ? say`The ${names([key])} field` : changes.length > 1 ? "The text" : "It";
+    if (gap) return prose(say`${part} was not tested: ${closed(gap)}`);
+    const who = by.length > 0 && say`: ${names(by, by.length)}${tested > by.length && " and others"}`;
+    return prose(say`${part} was seen by ${counted(tested, "task")} that could have shown a harm${who}.`, report.tasks);
+  });
+  const hunks = changes.find((change) => change.hunks)?.hunks ?? [];
+  const diff = hunks.map((hunk) => markup`<div class="code hunk">${hunkLines(hunk)}${testsOfLines(report, file, hunk)}</div>`);
+  return folded(markup`<code>${file}</code> <b class="${tone}">${status}</b>`, [bullets(tests), diff], open);
+}
+
+/** What model-written checks showed of these very lines. A rule that is gone is known by its words. */
+function testsOfLines({ behaviour }: Report, file: string, { line, added, removed }: Hunk): Content {
+  const isHere = (rule: { file: string; line: number; rule: string }): boolean =>
+    rule.file === file &&
+    ((rule.line >= line && rule.line < line + added.length) || removed.join("\n").includes(rule.rule));
+  const notes = [
+    ...(behaviour?.rows ?? []).filter(isHere).map((row) => {
+      const [result, statement, before, after] = behaviourCells(row);
+      return `${result}: ${statement} (${before} before, ${after} after)`;
+    }),
+    ...(behaviour?.untestable ?? []).filter(isHere).map(({ reason }) => `Cannot be tested here: ${closed(reason)}`),
+  ];
+  return notes.map((note) => codeLine(note, "meta"));
+}
