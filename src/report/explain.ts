@@ -5,10 +5,10 @@ import { clipped, counted, listed } from "../words.ts";
 import { columns, firstLines, indented, inert, noPaint, type Paint, paintedCulprit } from "./plain.ts";
 import type { Cause, EpisodeReport, Report, StepReport, TaskReport } from "./schema.ts";
 import { fixLine, meaningOf, mechanismsOf } from "./wording/causes.ts";
+import * as steps from "./wording/episodes.ts";
 import { failureLines } from "./wording/failures.ts";
 import { costLine } from "./wording/figures.ts";
-import * as steps from "./wording/episodes.ts";
-import { capitalized } from "./wording/sentence.ts";
+import { capitalized, plainly } from "./wording/sentence.ts";
 import { type Framing, framingOf, SIDES } from "./wording/sides.ts";
 import * as words from "./wording/task.ts";
 
@@ -27,7 +27,7 @@ export function explainTask(report: Report, taskId: string, paint: Paint = noPai
   const blocks = [
     section(
       `Task ${task.id}`,
-      inert(`${capitalized(words.outcomeLine(task, framing))}\n${words.taskFacts(task, framing).join(" · ")}`),
+      inert(`${plainly(words.outcomeLine(task, framing))}\n${words.taskFacts(task, framing).join(" · ")}`),
     ),
     task.checks.length > 0 && indented(columns(words.checkRows(task, framing))),
     trouble.length > 0 && section("Trouble with tools", inert(trouble.join("\n"))),

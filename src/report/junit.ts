@@ -50,7 +50,7 @@ function taskCase(report: Report, task: TaskReport): TestCase {
     name: task.id,
     group: task.skill ?? "tasks",
     status,
-    message: outcomeLine(task, framingOf(report)),
+    message: plainly(outcomeLine(task, framingOf(report))),
     detail: status === "failure" ? explainTask(report, task.id) : undefined,
     source: task.source,
   };

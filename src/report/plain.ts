@@ -41,10 +41,16 @@ export function columns(rows: string[][]): string {
 
 type Place = Cause["culprit"][number];
 
+/** Blank lines only take room, unless they are all there is. */
+function written(lines: readonly string[]): readonly string[] {
+  const rest = lines.filter((line) => line.trim());
+  return rest.length > 0 ? rest : lines;
+}
+
 /** The lines at fault, as a small diff. */
 export const culpritLines = ({ added, removed }: Place): string[] => [
-  ...firstLines(removed, MOST_CULPRIT_LINES).map((line) => `- ${line}`),
-  ...firstLines(added, MOST_CULPRIT_LINES).map((line) => `+ ${line}`),
+  ...firstLines(written(removed), MOST_CULPRIT_LINES).map((line) => `- ${line}`),
+  ...firstLines(written(added), MOST_CULPRIT_LINES).map((line) => `+ ${line}`),
 ];
 
 export const paintedCulprit = (place: Place, paint: Paint): string[] =>

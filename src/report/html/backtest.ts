@@ -1,4 +1,13 @@
-import { type Backtest, type BacktestCommit, backtestAdvice, backtestHeadline, backtestSummary, commitResult, costOf, testedCell } from "../backtest.ts";
+import {
+  type Backtest,
+  type BacktestCommit,
+  backtestAdvice,
+  backtestHeadline,
+  backtestSummary,
+  commitResult,
+  costOf,
+  testedCell,
+} from "../backtest.ts";
 import { markup } from "../markup.ts";
 import { legible } from "../plain.ts";
 import { shortRevision } from "../wording/figures.ts";
@@ -30,7 +39,11 @@ export function renderBacktestPage(backtest: Backtest): string {
     summary: markup`<p>Each past commit was checked against its parent, as a pull request would be. ${backtestSummary(backtest)}</p>`,
     sections: [
       section("advice", "What to do next", bullets(backtestAdvice(backtest))),
-      section("commits", "Commits, newest first", table([["Commit", "Verdict", "Why", "Changes tested", "Cost"], ...rows])),
+      section(
+        "commits",
+        "Commits, newest first",
+        table([["Commit", "Verdict", "Why", "Changes tested", "Cost"], ...rows]),
+      ),
     ],
   });
 }

@@ -43,7 +43,7 @@ function fixCard(name: string, fix: Fix, tasks: Content): Markup {
     <p class="controls">
       <a class="control" download="${name}" href="${address}">Download patch</a>
       <button type="button" class="control copy">Copy patch</button>
-      <span class="quiet">then run <code>git apply ${name}</code></span> <output></output>
+      <span class="quiet">Apply it with <code>git apply ${name}</code></span> <output></output>
     </p>
     ${patchBlock(fix.patch)}
   </article>`;

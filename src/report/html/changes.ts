@@ -48,6 +48,7 @@ export function changesSection(report: Report): Content {
   );
   const lint = lintLines(report).map((line) => prose(line));
   const body = [
+    files.length > 0 && markup`<p class="quiet">Of a long change, only the start is shown.</p>`,
     ...files.map(([file, changes]) => fileBlock(report, file, changes, files.length <= MOST_OPEN_FILES)),
     lint.length > 0 && folded(`Style advice on this change (${lint.length})`, bullets(lint)),
   ];
@@ -61,11 +62,15 @@ function fileBlock(report: Report, file: string, changes: readonly Change[], ope
   const tests = changes.map(({ key, gap, tested, by = [] }) => {
     const part = key ? say`The ${names([key])} field` : changes.length > 1 ? "The text" : "It";
     if (gap) return prose(say`${part} was not tested: ${closed(gap)}`);
-    const who = by.length > 0 && say`: ${names(by, by.length)}${tested > by.length && " and others"}`;
+    // A model-written task's id tells a reader nothing.
+    const own = by.filter((id) => !report.behaviour?.tasks.some((task) => task.id === id));
+    const who = own.length > 0 && say`${own.length < tested ? ", among them" : ":"} ${names(own, own.length)}`;
     return prose(say`${part} was seen by ${counted(tested, "task")} that could have shown a harm${who}.`, report.tasks);
   });
   const hunks = changes.find((change) => change.hunks)?.hunks ?? [];
-  const diff = hunks.map((hunk) => markup`<div class="code hunk">${hunkLines(hunk)}${testsOfLines(report, file, hunk)}</div>`);
+  const diff = hunks.map(
+    (hunk) => markup`<div class="code hunk">${hunkLines(hunk)}${testsOfLines(report, file, hunk)}</div>`,
+  );
   return folded(markup`<code>${file}</code> <b class="${tone}">${status}</b>`, [bullets(tests), diff], open);
 }
 
@@ -77,9 +82,11 @@ function testsOfLines({ behaviour }: Report, file: string, { line, added, remove
   const notes = [
     ...(behaviour?.rows ?? []).filter(isHere).map((row) => {
       const [result, statement, before, after] = behaviourCells(row);
-      return `${result}: ${statement} (${before} before, ${after} after)`;
+      return `↳ ${result}, line ${row.line}: ${statement} (${before} before, ${after} after)`;
     }),
-    ...(behaviour?.untestable ?? []).filter(isHere).map(({ reason }) => `Cannot be tested here: ${closed(reason)}`),
+    ...(behaviour?.untestable ?? [])
+      .filter(isHere)
+      .map(({ line, reason }) => `↳ Line ${line} cannot be tested here: ${closed(reason)}`),
   ];
   return notes.map((note) => codeLine(note, "meta"));
 }

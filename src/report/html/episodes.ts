@@ -76,12 +76,14 @@ function comparedLines(base: StepReport, head: StepReport): Line[] | undefined {
     ),
   );
   const isNear = (index: number): boolean =>
-    lines?.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some(({ kind }) => kind !== "same") ?? false;
+    lines?.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some(({ kind }) => kind !== "same") ??
+    false;
   return lines?.map((line, index) => ({ ...line, open: isNear(index) }));
 }
 
 function stepBlock(step: StepReport, lines?: Line[]): Markup {
-  const title = step.kind === "call" ? markup`<b>${step.tool}</b> ${step.input}` : markup`<b>${words.stepTitle(step)}</b>`;
+  const title =
+    step.kind === "call" ? markup`<b>${step.tool}</b> ${step.input}` : markup`<b>${words.stepTitle(step)}</b>`;
   return titledText(title, words.stepText(step), lines);
 }
 

@@ -3,12 +3,11 @@ import { counted, figure } from "../../words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
 import { failureLines } from "../wording/failures.ts";
-import { capitalized } from "../wording/sentence.ts";
 import { framingOf, SIDES } from "../wording/sides.ts";
 import * as words from "../wording/task.ts";
 import { whyBlock } from "./causes.ts";
 import { episodesBlock } from "./episodes.ts";
-import { anchorOf, section, table } from "./parts.ts";
+import { anchorOf, prose, section, table } from "./parts.ts";
 
 export function gridSection(report: Report): Content {
   if (report.tasks.length === 0) return false;
@@ -63,7 +62,7 @@ function taskPanel(report: Report, task: TaskReport): Markup {
   const framing = framingOf(report);
   const cause = words.causeOf(report, task);
   const fixes = words.fixesFor(report, task).map(({ name }) => markup`<p><a href="#fixes">Tested fix: ${name}</a></p>`);
-  return markup`<p>${capitalized(words.outcomeLine(task, framing))}</p>
+  return markup`<p>${prose(words.outcomeLine(task, framing))}</p>
     <p class="quiet">${words.taskFacts(task, framing).join(" · ")} · <a href="#${anchorOf(task.id)}">link to this task</a></p>
     <div class="pair">
       <div class="checks">

@@ -1,22 +1,37 @@
 import { type Content, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
 import { ACCOUNTS_TITLE, accountRows } from "../wording/audit.ts";
+import { causeGroups } from "../wording/causes.ts";
 import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows, showsFailures } from "../wording/failures.ts";
 import { conditionRows, RUN_TITLE, runLines, runRows, scope } from "../wording/figures.ts";
-import { needsNotes, notes, obstacles, remarks } from "../wording/findings.ts";
+import { type Findings, needsNotes, notes, obstacles, remarks } from "../wording/findings.ts";
 import { framingOf } from "../wording/sides.ts";
 import { ruling } from "../wording/verdict.ts";
 import { bullets, firstOpen, prose, section, table, taskLinks } from "./parts.ts";
 
 const MOST_OPEN_FINDINGS = 8;
 
+const findingList = (report: Report, kinds: readonly Findings[]): Content =>
+  firstOpen(
+    kinds.flat().map((line) => prose(line, report.tasks)),
+    MOST_OPEN_FINDINGS,
+    bullets,
+  );
+
+const hasHarm = (report: Report): boolean => causeGroups(report).length > 0;
+
+/** Where something broke, that comes first, and these follow it. */
+export const remarksSection = (report: Report): Content =>
+  hasHarm(report) &&
+  remarks(report).flat().length > 0 &&
+  section("remarks", "Also", findingList(report, remarks(report)));
+
 /** What stands under the headline. An audit's three conditions are its main result, and a check's are background. */
 export function summaryOf(report: Report): Content {
   const { answer, reason } = ruling(report);
-  const findings = [...obstacles(report), ...remarks(report)].flat().map((line) => prose(line, report.tasks));
   return [
     markup`<p class="ruling"><b>${answer}</b> ${reason}</p>`,
-    firstOpen(findings, MOST_OPEN_FINDINGS, bullets),
+    findingList(report, [...obstacles(report), ...(hasHarm(report) ? [] : remarks(report))]),
     table(runRows(report)),
     !framingOf(report).gates && table(conditionRows(report)),
     markup`<p class="quiet">${scope(report).join(" · ")}</p>`,
@@ -57,5 +72,8 @@ export function runSection(report: Report): Content {
     ...(report.tasks.length > 0 ? runLines(report) : []),
     ...(needsNotes(report) ? [] : notes(report).map((note) => prose(note))),
   ];
-  return lines.length > 0 && section("run", RUN_TITLE, [bullets(lines), framingOf(report).gates && table(conditionRows(report))]);
+  return (
+    lines.length > 0 &&
+    section("run", RUN_TITLE, [bullets(lines), framingOf(report).gates && table(conditionRows(report))])
+  );
 }

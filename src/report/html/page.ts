@@ -5,7 +5,7 @@ import { headline, toneOf } from "../wording/verdict.ts";
 import { adviceSection, causesSection } from "./causes.ts";
 import { behaviourSection, changesSection } from "./changes.ts";
 import { gridSection } from "./grid.ts";
-import { failuresSection, runSection, skillsSection, summaryOf } from "./overview.ts";
+import { failuresSection, remarksSection, runSection, skillsSection, summaryOf } from "./overview.ts";
 import { renderPage } from "./shell.ts";
 
 /** The page of a check or an audit, in the comment's order. */
@@ -16,6 +16,7 @@ export function renderHtml(report: Report): string {
     tasks && markup`<a href="#tasks">Tasks</a>`,
     run && markup`<a href="#run">${RUN_TITLE}</a>`,
   ];
+  const causes = causesSection(report);
   const { base, head } = report.revisions;
   return renderPage({
     command: report.command,
@@ -26,7 +27,7 @@ export function renderHtml(report: Report): string {
     summary: summaryOf(report),
     sections: [
       behaviourSection(report),
-      markup`<div class="findings">${causesSection(report)}${adviceSection(report)}</div>`,
+      markup`<div class="findings">${causes && markup`<div>${causes}${remarksSection(report)}</div>`}${adviceSection(report)}</div>`,
       skillsSection(report),
       changes,
       tasks,

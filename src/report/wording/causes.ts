@@ -73,30 +73,31 @@ export function passesOn(side: Side, tasks: readonly TaskReport[]): string {
   return `${figure(sum(checks.map(([passed]) => passed)))}/${figure(sum(checks.map(([, trials]) => trials)))}`;
 }
 
-const quoted = (label: string): Sentence => say`“${clipped(label, 140)}”`;
+/** A label such as `contains "tea"` would read badly between further quotes. */
+export const checkName = (label: string): Sentence =>
+  label.includes('"') ? named(label) : say`“${clipped(label.replace(/\.$/, ""), 140)}”`;
+
+const movedChecks = (tasks: readonly TaskReport[]): Sentence[] =>
+  unique(tasks.flatMap(decidingChecks).flatMap(({ change, label }) => (change ? label : []))).map(checkName);
 
 /** Which checks moved in these tasks, and how far. */
 export function passesLine(tasks: readonly TaskReport[], { when }: Framing): Sentence {
-  const labels = unique(
-    tasks
-      .flatMap(decidingChecks)
-      .filter(({ change }) => change)
-      .map(({ label }) => label),
-  );
+  const labels = movedChecks(tasks);
   const [base, head] = SIDES.map((side) => passesOn(side, tasks));
   const checks =
-    labels.length === 0
-      ? "Their checks"
-      : say`The ${labels.length === 1 ? "check" : "checks"} ${some(labels.map(quoted), 3)}`;
+    labels.length === 0 ? "Their checks" : say`The ${labels.length === 1 ? "check" : "checks"} ${some(labels, 3)}`;
   return say`${checks} passed ${base} times ${when.base}, and ${head} ${when.head}.`;
 }
 
 /** What broke: a title, and the sentences after it. */
 export function harmOf({ tasks }: CauseGroup, framing: Framing): { title: string; detail: Sentence } {
-  const noun = tasks.every(({ modelWritten }) => modelWritten) ? "model-written task" : "task";
+  // The table of behaviour has their figures.
+  if (tasks.length > 0 && tasks.every(({ modelWritten }) => modelWritten)) {
+    return { title: "No longer done", detail: say`${some(movedChecks(tasks))}.` };
+  }
   const isSpread = tasks.some(({ outcome }) => outcome !== "regression");
   return {
-    title: isSpread ? "Worst hit by the overall drop" : `Breaks ${counted(tasks.length, noun)}`,
+    title: isSpread ? "Worst hit by the overall drop" : `Breaks ${counted(tasks.length, "task")}`,
     detail: joined([say`${names(idsOf(tasks), 10)}.`, passesLine(tasks, framing), exampleOf(tasks)]),
   };
 }

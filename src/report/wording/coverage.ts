@@ -32,7 +32,7 @@ export function untestedLines(untested: readonly Change[]): Sentence[] {
       return say`${files} were not tested. For each: ${gap}`;
     }
     const skills = bySkill.map(([skill, { length }]) => say`${named(skill)} (${figure(length)})`);
-    return say`${figure(changes.length)} changes were not tested, in ${some(skills, MOST_NAMED_FILES)}. For each: ${gap}`;
+    return say`${figure(changes.length)} changes were not tested, in ${some(skills, MOST_NAMED_FILES)}: ${some(changes.map(changeName), 2)}. For each: ${gap}`;
   });
 }
 

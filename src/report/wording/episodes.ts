@@ -19,22 +19,31 @@ export const stepTitle = (step: StepReport): string =>
 
 export const stepText = (step: StepReport): string => (step.kind === "call" ? step.output : step.text);
 
-/** Puts the same actions side by side, so that one more step on a side does not shift all that follow. */
-export function pairedSteps({ base, head }: Episodes): StepPair[] {
-  const changes = diffArrays(base.steps.map(stepTitle), head.steps.map(stepTitle));
-  const pairs: StepPair[] = [];
-  const rest = { base: [...base.steps], head: [...head.steps] };
-  const take = (fromBase: number, fromHead: number): void => {
-    const [left, right] = [rest.base.splice(0, fromBase), rest.head.splice(0, fromHead)];
-    pairs.push(...range(Math.max(fromBase, fromHead)).map((index) => ({ base: left[index], head: right[index] })));
-  };
-  for (const [index, { added, removed, count }] of changes.entries()) {
-    const next = changes[index + 1];
-    if (removed) take(count, next?.added ? next.count : 0);
-    else if (!added) take(count, count);
-    else if (!changes[index - 1]?.removed) take(0, count);
+/** Puts the same calls side by side, and among the rest calls of one tool, so that one more step shifts no others. */
+export const pairedSteps = ({ base, head }: Episodes): StepPair[] =>
+  pairedBy([stepTitle, (step) => (step.kind === "call" ? step.tool : step.kind)], base.steps, head.steps);
+
+function pairedBy(
+  [key, ...looser]: ((step: StepReport) => string)[],
+  base: StepReport[],
+  head: StepReport[],
+): StepPair[] {
+  if (!key) {
+    return range(Math.max(base.length, head.length)).map((index) => ({ base: base[index], head: head[index] }));
   }
-  return pairs;
+  const [left, right] = [[...base], [...head]];
+  const pairs: StepPair[] = [];
+  let [onlyLeft, onlyRight] = [0, 0];
+  for (const { added, removed, count } of diffArrays(base.map(key), head.map(key))) {
+    if (removed) onlyLeft += count;
+    else if (added) onlyRight += count;
+    else {
+      pairs.push(...pairedBy(looser, left.splice(0, onlyLeft), right.splice(0, onlyRight)));
+      pairs.push(...pairedBy([], left.splice(0, count), right.splice(0, count)));
+      [onlyLeft, onlyRight] = [0, 0];
+    }
+  }
+  return [...pairs, ...pairedBy(looser, left, right)];
 }
 
 export const isSameAction = ({ base, head }: StepPair): boolean =>
@@ -48,7 +57,8 @@ export const isSameStep = (pair: StepPair): boolean =>
  * agent is given to read is not its doing, and its remarks along the way differ in wording whatever the change.
  */
 export function firstDifferentAct(pairs: readonly StepPair[]): number {
-  const has = (kind: StepReport["kind"], { base, head }: StepPair): boolean => base?.kind === kind || head?.kind === kind;
+  const has = (kind: StepReport["kind"], { base, head }: StepPair): boolean =>
+    base?.kind === kind || head?.kind === kind;
   const call = pairs.findIndex((pair) => has("call", pair) && !isSameAction(pair));
   return call >= 0 ? call : pairs.findLastIndex((pair) => has("agent", pair) && !isSameStep(pair));
 }
@@ -57,10 +67,13 @@ export function partingLine(episodes: Episodes): string {
   const pairs = pairedSteps(episodes);
   const act = firstDifferentAct(pairs);
   const given = pairs.findIndex((pair) => pair.head?.kind === "call" && isSameAction(pair) && !isSameStep(pair));
-  const reads = given >= 0 && (given < act || act < 0) ? `The agent is given different text at step ${given + 1}. ` : "";
+  const reads =
+    given >= 0 && (given < act || act < 0) ? `The agent is given different text at step ${given + 1}. ` : "";
   const { base, head } = pairs[act] ?? {};
-  if (base?.kind === "call" || head?.kind === "call") return `${reads}${reads ? "It" : "The agent"} first acts differently at step ${act + 1}.`;
-  if (act >= 0) return `${reads}${reads ? "It" : "The agent"} makes the same calls, but answers differently at step ${act + 1}.`;
+  if (base?.kind === "call" || head?.kind === "call")
+    return `${reads}${reads ? "It" : "The agent"} first acts differently at step ${act + 1}.`;
+  if (act >= 0)
+    return `${reads}${reads ? "It" : "The agent"} makes the same calls, but answers differently at step ${act + 1}.`;
   const isGradedAlike = episodes.base.grades.every(({ score }, check) => score === episodes.head.grades[check]?.score);
   return `${reads}The agent takes the same steps on both sides${isGradedAlike ? "" : ", and they were graded differently"}.`;
 }

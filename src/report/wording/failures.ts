@@ -2,6 +2,8 @@ import { LABELS, type Label } from "../../agents/failure-labels.ts";
 import { sum } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import type { FailureReport, Report, TaskReport } from "../schema.ts";
+import { checkName } from "./causes.ts";
+import { plainly } from "./sentence.ts";
 import { type Framing, framingOf, SIDES } from "./sides.ts";
 
 export const FAILURES_TITLE = "Why tasks fail";
@@ -34,7 +36,11 @@ export function patternRows({ failures = [], tasks }: Report): string[][] {
     if (isAboutTools(failure)) return [failure.pattern, count, failure.evidence];
     const task = tasks.find(({ id }) => id === failure.tasks[0]);
     const check = task?.checks.find(({ weight, head }) => weight > 0 && head < task.trials);
-    return ["a check fails", count, task && check ? `${task.id} fails “${check.label}”.` : failure.evidence];
+    return [
+      "a check fails",
+      count,
+      task && check ? `${task.id} fails the check ${plainly(checkName(check.label))}.` : failure.evidence,
+    ];
   });
   return [["What goes wrong", "Tasks", "Example"], ...rows];
 }

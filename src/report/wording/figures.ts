@@ -6,7 +6,7 @@ import { testedShare } from "./coverage.ts";
 import { framingOf, SIDES, type Side } from "./sides.ts";
 import { sensitivity } from "./verdict.ts";
 
-type Spending = Report["cost"]["diagnosis"] & { unpriced?: string[] };
+type Spending = Report["cost"]["diagnosis"];
 
 /** A task's id in a report of several runs. */
 export const labelled = (id: string, label: string): string => `${id} [${label}]`;

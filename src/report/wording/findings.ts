@@ -2,10 +2,10 @@ import { groupBy, sortBy, unique } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import { rowsWith } from "../behaviour.ts";
 import type { Report, TaskReport } from "../schema.ts";
-import { causeGroups, idsOf, offeredFixes, passesLine, placesOf, tasksWith } from "./causes.ts";
+import { causeGroups, idsOf, offeredFixes, passesLine, tasksWith } from "./causes.ts";
 import { type Change, untestedLines, untestedOf } from "./coverage.ts";
 import { usageLine } from "./figures.ts";
-import { closed, named, names, present, type Sentence, say } from "./sentence.ts";
+import { capitalized, closed, named, names, present, type Sentence, say } from "./sentence.ts";
 import { framingOf } from "./sides.ts";
 
 /** Sentences of one kind. A rendering that is short of room cuts each kind by itself, so that none crowds out another. */
@@ -13,12 +13,15 @@ export type Findings = readonly Sentence[];
 
 /** What stopped the run or needed no task to show. It comes before the tasks' results. */
 export function obstacles(report: Report): Findings[] {
-  const invalid = [...groupBy(report.invalid, ({ path }) => path)].map(
-    ([path, all]) => say`${named(path)} no longer loads: ${closed(unique(all.map(({ reason }) => reason)).join("; "))}`,
+  // An older version's reasons are clauses, and have no line.
+  const invalid = [...groupBy(report.invalid, ({ path, line }) => (line ? `${path}:${line}` : path))].map(
+    ([place, all]) => say`${named(place)}: ${unique(all.map(({ reason }) => capitalized(closed(reason)))).join(" ")}`,
   );
-  const faults = [...groupBy(report.faults ?? [], ({ file, line }) => `${file}:${line}`)].map(
-    ([place, all]) => say`New fault at ${named(place)}: ${unique(all.map(({ message }) => closed(message))).join(" ")}`,
-  );
+  const faults = [...groupBy(report.faults ?? [], ({ file, line }) => `${file}:${line}`)].map(([place, all]) => {
+    const gap = untestedOf(report).find(({ file, key }) => file === all[0]?.file && !key)?.gap;
+    const messages = unique(all.map(({ message }) => closed(message))).join(" ");
+    return say`New fault at ${named(place)}: ${messages}${gap && ` The file was not tested: ${closed(gap)}`}`;
+  });
   const stopped = groupBy(tasksWith(report, "unmeasured"), ({ reason }) => reason);
   const problems = report.problems.map((problem) => {
     const tasks = stopped.get(problem);
@@ -59,10 +62,12 @@ export function unexplained(report: Report): Change[] {
   // A description can do harm with no task loading its skill.
   const culprits = causeGroups(report).flatMap(({ cause }) => cause?.culprit ?? []);
   const shown = new Set([...culprits.map(({ file }) => file), ...report.invalid.map(({ path }) => path)]);
+  const faulty = new Set(report.faults?.map(({ file }) => file));
   const blamed = new Set(culprits.map(({ skill }) => skill));
-  return untestedOf(report).filter(({ skill, file, key }) =>
-    file === undefined ? !blamed.has(skill) : !shown.has(file) || (key !== undefined && key !== "description"),
-  );
+  return untestedOf(report).filter(({ skill, file, key }) => {
+    if (file === undefined) return !blamed.has(skill);
+    return key ? key !== "description" || !shown.has(file) : !shown.has(file) && !faulty.has(file);
+  });
 }
 
 /** Those that the change could have affected. */
@@ -82,7 +87,9 @@ function ownTaskLines({ proposed }: Report): Sentence[] {
     const skills = unique(tasks.flatMap(({ skill }) => skill ?? []));
     const won = tasks.filter(({ outcome }) => outcome === "gain").length;
     const before =
-      passed === true && won > 0 && ` It failed ${won === tasks.length ? "all" : figure(won)} of them before.`;
+      passed === true &&
+      won > 0 &&
+      ` Before the change it failed ${won < tasks.length ? `${figure(won)} of them` : won > 1 ? "them all" : "it"}.`;
     return say`${result} ${counted(tasks.length, "task")} that this change brings${skills.length > 0 && say` for ${names(skills, 3)}`}: ${names(idsOf(tasks), 3)}.${before}`;
   });
 }
@@ -118,7 +125,8 @@ export function nextSteps(report: Report, { hasSteps = false } = {}): Sentence[]
     report.invalid.length + (report.faults?.length ?? 0) > 0 &&
       say`Mend the files named above. ${command("lint")} checks them on your machine, with no model.`,
     ...repairs(report),
-    harmed && !hasSteps &&
+    harmed &&
+      !hasSteps &&
       say`To see what the agent did, step by step, open the full report or run ${command(`explain ${shellWord(harmed.id)}`)}.`,
     rowsWith(behaviour, "ignored").length > 0 &&
       say`Reword an ignored rule, or move it to where the agent reads it while doing that step.`,
@@ -140,25 +148,25 @@ export function nextSteps(report: Report, { hasSteps = false } = {}): Sentence[]
 
 function repairs(report: Report): (Sentence | false | undefined)[] {
   const groups = causeGroups(report);
-  if (groups.length === 0) return [report.total.dropped && say`Split the change, to find which part lowers the pass rate.`];
+  if (groups.length === 0)
+    return [report.total.dropped && say`Split the change, to find which part lowers the pass rate.`];
   const { gates } = framingOf(report);
   const broken = tasksWith(report, "regression");
   const own = broken.filter(({ modelWritten }) => !modelWritten);
   const rewritten = new Set(idsOf(report.proposed.filter(({ kind, passed }) => kind === "edited" && passed)));
+  const culprits = groups.flatMap(({ cause }) => cause?.culprit ?? []);
+  const edit = culprits.every(({ added }) => added.length === 0)
+    ? "Put back what the removed lines said"
+    : "Reword or remove the lines at fault";
   const mend = report.headModel
     ? say`Stay with ${named(report.model)}, or adapt the skills until the new model passes these tasks.`
-    : offeredFixes(report).length > 0
-      ? say`Reword the lines at fault, or apply the tested fix below.`
-      : groups.some(({ cause }) => placesOf(cause).length > 0) && say`Reword or remove the lines at fault.`;
+    : culprits.length > 0 && say`${edit}${offeredFixes(report).length > 0 && ", or apply the tested fix below"}.`;
   const ifMeant = own.some(({ id }) => rewritten.has(id))
     ? say`This change rewrites a task that it breaks. For a critical task, or from a fork, a maintainer must accept that.`
     : own.length > 0
       ? say`If the new behaviour is what you want, update the broken tasks in this same change.`
       : broken.length > 0 && say`If the old rule should no longer hold, remove or reword it too.`;
-  return [
-    mend,
-    gates && !report.headModel && report.verdict === "block" && ifMeant,
-  ];
+  return [mend, gates && !report.headModel && report.verdict === "block" && ifMeant];
 }
 
 /** A reader may paste the command, and the pull request may have chosen the id. */

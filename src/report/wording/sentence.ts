@@ -34,10 +34,10 @@ export const names = (codes: readonly string[], most = 5): Sentence => some(code
 export const present = (parts: readonly (Sentence | false | undefined)[]): Sentence[] =>
   parts.filter((part) => typeof part === "object");
 
-/** Where there is no code font, quotes show where a command starts and ends. */
+/** Where there is no code font, backticks show where a name of several words starts and ends. */
 export const plainly = (sentence: Sentence): string =>
   sentence
-    .map((piece) => (typeof piece === "string" ? piece : piece.code.includes(" ") ? `"${piece.code}"` : piece.code))
+    .map((piece) => (typeof piece === "string" ? piece : piece.code.includes(" ") ? `\`${piece.code}\`` : piece.code))
     .join("");
 
 /** Others' reasons come with a full stop or without. */

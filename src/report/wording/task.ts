@@ -1,8 +1,9 @@
 import { sum } from "../../lists.ts";
-import { counted, figure, listed } from "../../words.ts";
+import { counted, figure } from "../../words.ts";
 import type { Cause, Fix, Report, TaskReport } from "../schema.ts";
-import { offeredFixes } from "./causes.ts";
+import { checkName, offeredFixes } from "./causes.ts";
 import { CONDITION_NAMES, CONDITIONS, conditionSides, wholePercent } from "./figures.ts";
+import { capitalized, type Sentence, say, some } from "./sentence.ts";
 import { type Framing, framingOf, SIDES, type Side } from "./sides.ts";
 
 // What `explain`, the JUnit file and the page say of one task.
@@ -22,26 +23,24 @@ export const RESULT_NAMES: Record<Result, string> = {
   retained: "passes either way",
 };
 
-export function outcomeLine(task: TaskReport, { when }: Framing): string {
-  const labels = (wanted: (check: TaskReport["checks"][number]) => boolean): string =>
-    listed(
-      task.checks.filter(wanted).map(({ label }) => `“${label}”`),
-      3,
-    );
-  const meanings: Record<Result, () => string> = {
-    regression: () =>
-      `${labels(({ change }) => change === "lost")} passed ${when.base} and fails ${when.head}, beyond chance.`,
-    intended: () => "this change rewrites the task, and the agent now passes the new wording in place of this one.",
-    gain: () => `${labels(({ change }) => change === "won")} failed ${when.base} and passes ${when.head}, beyond chance.`,
-    unmeasured: () => task.reason ?? "it could not be run.",
-    flaky: () =>
+export function outcomeLine(task: TaskReport, { when }: Framing): Sentence {
+  const checks = (wanted: (check: TaskReport["checks"][number]) => boolean): Sentence => {
+    const labels = task.checks.filter(wanted).map(({ label }) => checkName(label));
+    return say`the ${labels.length === 1 ? "check" : "checks"} ${some(labels, 3)}`;
+  };
+  const meanings: Record<Result, Sentence | string> = {
+    regression: say`${checks(({ change }) => change === "lost")} passed ${when.base} and failed ${when.head}, beyond chance.`,
+    intended: "this change rewrites the task, and the agent now passes the new wording in place of this one.",
+    gain: say`${checks(({ change }) => change === "won")} failed ${when.base} and passed ${when.head}, beyond chance.`,
+    unmeasured: task.reason ?? "it could not be run.",
+    flaky:
       task.trials > 1
         ? `the two sides differed at times in ${task.trials} runs, but no more than chance explains.`
         : "the two sides differed in its only run, which may be chance.",
-    residual: () => `both sides fail ${labels(({ weight, base }) => weight > 0 && base < task.trials)}.`,
-    retained: () => "no difference was found.",
+    residual: say`both sides fail ${checks(({ weight, base }) => weight > 0 && base < task.trials)}.`,
+    retained: "no difference was found.",
   };
-  return `${RESULT_NAMES[resultOf(task)]}: ${meanings[resultOf(task)]()}`;
+  return say`${capitalized(RESULT_NAMES[resultOf(task)])}: ${meanings[resultOf(task)]}`;
 }
 
 export function taskFacts(task: TaskReport, { gates }: Framing): string[] {
@@ -80,7 +79,9 @@ export function firstTryRows(report: Report, { first }: TaskReport): string[][] 
   const { gates, name } = framingOf(report);
   const rows = sides.map((side) => [
     gates ? name[side] : "This library",
-    ...CONDITIONS.map((condition) => first[side][condition]).map((score) => (score === null ? "–" : wholePercent(score))),
+    ...CONDITIONS.map((condition) => first[side][condition]).map((score) =>
+      score === null ? "–" : wholePercent(score),
+    ),
   ]);
   return [["Checks passed on the first try", ...Object.values(CONDITION_NAMES)], ...rows];
 }

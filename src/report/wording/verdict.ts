@@ -11,6 +11,8 @@ export type Tone = "good" | "bad" | "unsure";
 
 /** A run that could miss a drop of this size says so beside its headline. */
 const LARGE_DROP = 0.3;
+const SMALL_TEST =
+  "This was a small test: if the pass rate fell by 30 points, say from 90% to 60%, it could miss that.";
 
 export function toneOf(report: Report): Tone {
   if (report.verdict === "block") return "bad";
@@ -136,7 +138,7 @@ const BLOCKING_RULES: Record<Exclude<Ground, "unmeasured">, (report: Report) => 
   critical: (report) =>
     `A task marked critical broke: ${listed(idsOf(tasksWith(report, "regression").filter(({ critical }) => critical)))}.`,
   total: () => "Taken together, the tasks pass less often than chance explains.",
-  rule: () => "The agent followed the rule before this change, and nothing in the new text withdraws it.",
+  rule: () => "What is marked Broken below worked before this change, and the new text does not withdraw it.",
   untested: () => "This repository asks that every change be tested (gate.untested).",
   costlier: () => "This repository blocks a change that makes tasks half again as costly (gate.costlier).",
 };
@@ -158,7 +160,7 @@ export function ruling(report: Report): { answer: string; reason: string } {
     isUnchanged(report) && "Nothing that reaches a user's agent has changed.",
     report.regressions > 0 && "The rules allow for what it breaks, so decide whether the trade is worth it.",
     isBlind(report) && "No task shows whether it helps or harms.",
-    (report.total.smallestHarm ?? 0) > LARGE_DROP && sensitivity(report),
+    report.regressions === 0 && !isBlind(report) && (report.total.smallestHarm ?? 0) > LARGE_DROP && SMALL_TEST,
   ];
   return {
     answer: toneOf(report) === "good" ? "OK to merge." : "May merge, but read this first.",
@@ -170,10 +172,6 @@ export function ruling(report: Report): { answer: string; reason: string } {
 export function sensitivity(report: Report): string | undefined {
   const { smallestHarm } = report.total;
   if (smallestHarm === undefined || isBlind(report)) return undefined;
-  const points = Math.ceil(100 * smallestHarm);
-  if (smallestHarm <= LARGE_DROP) {
-    return `If the tasks' pass rate had dropped by ${points} points, this run would probably have noticed.`;
-  }
-  const seen = smallestHarm < 1 ? `, and would probably notice only one of ${points} or more` : "";
-  return `This was a small test: it could miss a drop of 30 points in the pass rate${seen}.`;
+  if (smallestHarm >= 1) return SMALL_TEST;
+  return `This run would probably have noticed if the tasks' pass rate had fallen by ${Math.ceil(100 * smallestHarm)} points or more.`;
 }

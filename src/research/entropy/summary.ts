@@ -1,7 +1,9 @@
-import { costLine } from "../../report/summary.ts";
+import { checkName } from "../../report/wording/causes.ts";
+import { costLine, wholePercent } from "../../report/wording/figures.ts";
+import { joined, named, type Sentence, say } from "../../report/wording/sentence.ts";
 import { switchName } from "../../tasks/chain.ts";
 import { counted, figure, percent } from "../../words.ts";
-import type { Benchmark, BenchmarkResult, EntropyReport, PairReport } from "./schema.ts";
+import type { Benchmark, BenchmarkResult, EntropyReport, HardSwitch, PairReport } from "./schema.ts";
 
 // The plain text that the terminal and the page share. Renderings escape it.
 
@@ -38,14 +40,54 @@ export function headline({ hardest, pairs, complete }: EntropyReport): string {
   const [worst] = hardest;
   const lead = complete ? "" : "Incomplete: ";
   if (!worst) return lead + noFinding(pairs);
-  const verdict = `${confirmed > 0 ? counted(confirmed, "switch is", "switches are") : "No switch is"} confirmed costly`;
-  return `${lead}${verdict}; the hardest is ${switchName(worst.from, worst.to)}, at ${rounded(worst.entropy)}`;
+  const { from, to, accuracy } = worst;
+  const drop = accuracy
+    ? `: its pass rate falls from ${wholePercent(accuracy.to)} to ${wholePercent(accuracy.second)}`
+    : "";
+  if (!worst.confirmed) return `${lead}Not confirmed, but using ${from} first may harm ${to}${drop}`;
+  const others = confirmed > 1 ? ` (${counted(confirmed - 1, "more pair does", "more pairs do")} harm too)` : "";
+  return `${lead}Using ${from} first harms ${to}${drop}${others}`;
+}
+
+export const PURPOSE =
+  "A skill's text stays in the conversation after its task is done. This run gave the agent one skill's task and then another's, to see whether the second suffers from that switch.";
+
+/** What one costly switch does, how sure that is, and what to do about it. */
+export function switchStory(
+  pair: HardSwitch,
+  { pairs }: EntropyReport,
+): Record<"title" | "story" | "advice", Sentence> {
+  const { accuracy, chains, confirmed, episodes } = pair;
+  const [from, to] = [named(pair.from), named(pair.to)];
+  const back = pairs.find((other) => other.from === pair.to && other.to === pair.from)?.accuracy;
+  const skipped = episodes?.alone.loaded.includes(pair.to) && !episodes.second.loaded.includes(pair.to);
+  const failed = episodes?.second.grades.find(({ score }, check) => score < (episodes.alone.grades[check]?.score ?? 0));
+  const story = joined([
+    accuracy &&
+      say`Tasks for ${to} pass ${wholePercent(accuracy.to)} of their checks alone, and ${wholePercent(accuracy.second)} after a task for ${from}, over ${counted(chains, "conversation")}.`,
+    confirmed ? "That is beyond chance." : "That may still be chance.",
+    back &&
+      say`In the other order, tasks for ${from} pass ${wholePercent(back.to)} alone and ${wholePercent(back.second)} after ${to}.`,
+    episodes &&
+      failed &&
+      say`In the example below, ${named(episodes.second.task)} fails the check ${checkName(failed.label)}${skipped && say`, and the agent does not load ${to}`}.`,
+  ]);
+  const mend = skipped
+    ? say`Make the descriptions of ${from} and ${to} say which requests each is for, so that the agent changes skill.`
+    : say`Look in ${from} for a rule that the agent still follows in the second task, and limit it to that skill's own work.`;
+  return {
+    title: say`First ${from}, then ${to}`,
+    story,
+    advice: confirmed
+      ? say`${mend} Then run this again.`
+      : say`Raise entropy.trials, or add tasks for both skills, to settle it.`,
+  };
 }
 
 export function facts({ skills, pairs, chains, factorisation, cost }: EntropyReport): string[] {
   const predicted = pairs.filter(({ basis }) => basis === "predicted").length;
   const lines = [
-    `${counted(skills.length, "skill")}, ${counted(pairs.length - predicted, "pair")} measured, ${counted(chains.run, "chain")}.`,
+    `${counted(skills.length, "skill")}, ${counted(pairs.length - predicted, "pair")} measured, in ${counted(chains.run, "chain")} (conversations of two tasks).`,
     factorisation &&
       `${counted(predicted, "more pair")} predicted by domain, for ${percent(chains.run / chains.allPairs)} of the chains that all pairs would take.`,
     factorisation && predictionLimit(skills.length),
@@ -56,16 +98,22 @@ export function facts({ skills, pairs, chains, factorisation, cost }: EntropyRep
   return lines.filter((line) => typeof line === "string");
 }
 
-export const SWITCH_HEADINGS = ["Switch", "Entropy", "95% interval", "Alone", "After the switch", "Chains", "Cost"];
+export const SWITCH_HEADINGS = [
+  "First → then",
+  "Passes alone",
+  "Passes after",
+  "Chains",
+  "Harm",
+  "Entropy (95% interval)",
+];
 
 export const switchRow = ({ from, to, entropy, interval, accuracy, chains, confirmed }: PairReport): string[] => [
   switchName(from, to),
-  rounded(entropy),
-  interval ? between(interval) : "",
-  accuracy ? percent(accuracy.to) : "",
-  accuracy ? percent(accuracy.second) : "",
+  accuracy ? wholePercent(accuracy.to) : "",
+  accuracy ? wholePercent(accuracy.second) : "",
   String(chains),
   confirmed ? "confirmed" : "not confirmed",
+  `${rounded(entropy)}${interval ? ` (${between(interval)})` : ""}`,
 ];
 
 export function levelRows(benchmark: Benchmark): string[][] {

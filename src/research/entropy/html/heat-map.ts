@@ -92,7 +92,12 @@ export function domainMap({ skills, pairs }: EntropyReport): Content {
 function legend(hasPredictions: boolean): Markup {
   const key = (style: string, text: string): Markup => markup`<span class="${style}">${text}</span>`;
   const bands = BANDS.map(([name, upTo], index) =>
-    key(name, Number.isFinite(upTo) ? `to ${rounded(upTo)}` : `over ${rounded(BANDS[index - 1]?.[1] ?? 0)}`),
+    key(
+      name,
+      Number.isFinite(upTo)
+        ? `${name === "helps" ? "helps: " : name === "free" ? "no harm: " : ""}up to ${rounded(upTo)}`
+        : `over ${rounded(BANDS[index - 1]?.[1] ?? 0)}`,
+    ),
   );
   const marks = [key("free confirmed", "confirmed"), hasPredictions && key("free predicted", "predicted")];
   return markup`<p class="legend">${bands}${marks}</p>`;

@@ -2,14 +2,12 @@
 export const ENTROPY_STYLE = `
 .overview { display: flex; flex-wrap: wrap; gap: 0 48px; }
 .overview > section { max-width: 100%; }
-#hardest { flex: 1 1 560px; min-width: 0; }
+#switches { flex: 3 1 480px; min-width: 0; }
+#switches:has(article > details[open]) { flex-basis: 100%; }
+#map { flex: 1 1 auto; }
+#map > p:first-of-type { max-width: 420px; }
 #hardest table { width: 100%; }
-#hardest td { white-space: nowrap; }
-#hardest th, #hardest td { padding-right: 14px; }
-#switches > details { margin-bottom: 10px; }
-#switches > details > summary { color: var(--text); font-weight: 600; }
 #switches .pair { grid-template-columns: repeat(auto-fit, minmax(min(100%, 280px), 1fr)); }
-#benchmark .scroll + .scroll { margin-top: 16px; }
 .map { overflow-x: auto; }
 .map table { border-collapse: separate; border-spacing: 2px; }
 .map th, .map td { padding: 0; font-size: 11px; vertical-align: middle; white-space: nowrap; }
@@ -24,7 +22,7 @@ export const ENTROPY_STYLE = `
 .map a { color: inherit; text-decoration-color: currentColor; }
 .roomy th, .roomy tbody td { font-size: 13px; }
 .roomy tbody td { min-width: 62px; height: 40px; }
-.legend { display: flex; flex-wrap: wrap; gap: 3px; font-size: 11px; }
+.legend { display: flex; max-width: 420px; flex-wrap: wrap; gap: 3px; font-size: 11px; }
 .legend span { padding: 2px 6px; border-radius: 3px; }
 .helps { background: light-dark(#dbe9fb, #1c3050); }
 .free { background: var(--raised); color: var(--quiet); }
@@ -34,6 +32,5 @@ export const ENTROPY_STYLE = `
 .heat-4 { background: light-dark(#a82226, #f5978f); color: var(--page); }
 .confirmed { box-shadow: inset 0 0 0 2px var(--text); font-weight: 700; }
 .predicted { font-style: italic; outline: 1px dashed var(--rule); outline-offset: -1px; }
-.episode li:first-child > .code { border-color: var(--rule); }
 .episodes { border: 0; }
 `;
