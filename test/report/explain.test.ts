@@ -18,7 +18,7 @@ test("after a check, the bundle has written every rendering and explains a regre
   const { status, stdout, read } = await repo.cli(["explain", "tea"]);
   expect(status).toBe(0);
   expect(stdout).toContain(`At ${PRICES}:9\n  + ${LINES.grounding}`);
-  expect(stdout).toMatch(/Tested fix.*\nBase.*tea\.txt.*\nHead.*summary\.txt/s);
+  expect(stdout).toMatch(/Tested fix.*\nBefore.*tea\.txt.*\nAfter.*summary\.txt/s);
   expect(read("report.html")).toContain(LINES.grounding);
   expect(read("junit.xml")).toContain('failures="2"');
 });
@@ -55,4 +55,21 @@ test("equal episodes are not said to part", () => {
   const same = task("tea", "flaky");
   same.episodes = { base: same.episodes.base, head: same.episodes.base, parting: 4 };
   expect(explainTask(report([same]), "tea")).toContain("the same steps");
+});
+
+test("what the agent is given, and how it words its remarks, are not where it first acts differently", () => {
+  const wordy = task("tea", "regression");
+  wordy.episodes.base.steps.splice(2, 0, { kind: "agent", text: "Let me look." });
+  wordy.episodes.head.steps.splice(2, 0, { kind: "agent", text: "I will look." });
+  expect(explainTask(report([wordy]), "tea")).toContain(
+    "given different text at step 2. It first acts differently at step 4.",
+  );
+
+  wordy.episodes.head.steps[3] = wordy.episodes.base.steps[3];
+  expect(explainTask(report([wordy]), "tea")).toContain("makes the same calls, but answers differently at step 5.");
+});
+
+test("a task that ran once speaks of no retries", () => {
+  const once = { ...task("rice", "flaky"), trials: 1 };
+  expect(explainTask(report([once]), "rice")).toContain("differed in its only run");
 });

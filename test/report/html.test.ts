@@ -40,5 +40,7 @@ test.each(Object.entries(REPORTS))("the headings of the page: %s", (_, report) =
 test.each(Object.entries(REPORTS))("every link leads to a place on the page: %s", (_, report) => {
   const attributes = nodesOf(renderHtml(report)).flatMap(({ attrs = [] }) => attrs);
   const values = (wanted: string) => attributes.filter(({ name }) => name === wanted).map(({ value }) => value);
-  expect(values("id").map((id) => `#${id}`)).toEqual(expect.arrayContaining(values("href")));
+  expect(values("id").map((id) => `#${id}`)).toEqual(
+    expect.arrayContaining(values("href").filter((href) => !href.startsWith("data:"))),
+  );
 });

@@ -33,5 +33,5 @@ test("with several runs, the net gain is given with its own run's pairs", () => 
     { label: "a", report: report([task("tea", "regression")]) },
     { label: "b", report: REPORTS.passed },
   ]);
-  expect(renderComment(joined)).toMatch(/The tasks ran 6 times on each side.*tasks broken: −1/s);
+  expect(renderComment(joined)).toMatch(/compared in 6 runs.*tasks broken: −1/s);
 });

@@ -1,60 +1,110 @@
 import { describe, expect, test } from "vitest";
 import { OUTCOMES } from "../../src/gate/measure.ts";
 import { range } from "../../src/lists.ts";
+import { resultOfCommit } from "../../src/report/backtest.ts";
+import { renderBacktestPage } from "../../src/report/html/backtest.ts";
 import { renderJUnit } from "../../src/report/junit.ts";
 import { legible } from "../../src/report/plain.ts";
-import { headline } from "../../src/report/summary.ts";
-import { focused, lowestContrast, open, overflowOf, PHONE, shownIds, unfoldAll } from "../support/browser.ts";
+import { headline } from "../../src/report/wording/verdict.ts";
+import { focused, lowestContrast, open, openHtml, overflowOf, PHONE, shownIds, unfoldAll } from "../support/browser.ts";
 import { FRAGMENTS, reportFilledWith, VARIANTS } from "./support/hostile.ts";
 import { CULPRIT, REPORTS, report, task } from "./support/reports.ts";
 
+const rowOf = (page, id: string) => page.locator(`[id="task=${encodeURIComponent(id)}"]`);
+
 describe("reading", () => {
-  test("the first regression is open where its episodes part, side by side, with the culprit", async () => {
+  test("the first regression is open, and marks the first thing that the agent does differently", async () => {
     const { page } = await open(REPORTS.blocked);
     expect(await shownIds(page)).toEqual(["tea", "jam", "crate", "oats", "rice", "salt", "milk"]);
     const panel = page.locator(".panel:visible");
     expect(await panel.locator(".culprit").innerText()).toContain(CULPRIT);
-    expect(await panel.locator(".head .added:visible").allTextContents()).toEqual([`${CULPRIT}\n`]);
-    expect(await panel.locator("li:visible").first().innerText()).toMatch(/^skill /);
-    expect(await panel.locator(".head").innerText()).not.toContain("Rule 1.");
-    expect(await panel.locator("mark").allTextContents()).toEqual(['{"path":"tea.txt"}', '{"path":"summary.txt"}']);
-    const [base, head] = [await panel.locator(".base").boundingBox(), await panel.locator(".head").boundingBox()];
+    expect(await panel.locator(".episodes .added:visible").allTextContents()).toEqual([`+ ${CULPRIT}\n`]);
+    expect(await panel.innerText()).not.toContain("Rule 1.");
+    expect(await panel.locator(".parting").innerText()).toMatch(/Before.*tea\.txt.*After.*summary\.txt/s);
+    const [base, head] = await Promise.all(
+      ["base", "head"].map((side) => panel.locator(`.parting .${side}`).boundingBox()),
+    );
     expect(head.y).toBe(base.y);
     expect(head.x).toBeGreaterThan(base.x + base.width);
   });
 
-  test("the grid shows each side under each condition", async () => {
-    const { page } = await open(REPORTS.blocked);
-    const marks = (id: string) =>
-      page.locator(`[data-terms^="${id} "] td.mark`).evaluateAll((cells) => cells.map(({ ariaLabel }) => ariaLabel));
-    expect(await marks("tea")).toEqual(["failed", "failed", "passed", "failed", "failed", "failed"]);
-    expect(await marks("oats")).toEqual(range(6).map(() => "not measured"));
+  test("on a phone, the two sides of a step touch, and a row keeps all its figures", async () => {
+    const { page } = await open(REPORTS.blocked, PHONE);
+    const row = rowOf(page, "tea");
+    const [base, head] = await Promise.all(
+      ["base", "head"].map((side) => row.locator(`.parting .${side}`).boundingBox()),
+    );
+    expect(head.y - base.y).toBeLessThan(100);
+    expect(await row.locator(".number:visible").allInnerTexts()).toEqual(["100%", "50%", "6"]);
   });
 
-  test("an audit shows what each skill earns", async () => {
-    const { page } = await open(REPORTS.audit);
-    const rows = await page.locator("#skills tbody tr").allInnerTexts();
-    expect(rows.map((row) => row.replace(/\s+/g, " ").trim())).toEqual([
-      "prices 3 2 1 18 wins crate box breaks tea",
-      "stock 0 0 0 12 no task",
+  test("an audit names its sides, concludes, and judges no skill on a few tasks", async () => {
+    const skills = [...REPORTS.audit.skills, { skill: "wrap", tasks: 1, wins: [], breaks: [], descriptionTokens: 9 }];
+    const { page } = await open({ ...REPORTS.audit, skills }, PHONE);
+    await unfoldAll(page);
+    expect(await page.locator(".ruling").innerText()).toMatch(/^The agent does better with these skills/);
+    expect(await page.locator("#skills [data-label=Finding]").allInnerTexts()).toEqual([
+      "helps some tasks and harms others",
+      "not tested: no task uses it",
+      "too few tasks to tell",
     ]);
+    expect(await page.locator("#skills .scroll").evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    expect(await page.locator("h4, thead").allInnerTexts()).not.toContainEqual(
+      expect.stringMatching(/Before|After|Base|Head/),
+    );
+    expect(await page.locator("#grid > thead").innerText()).toMatch(/Without\sskills\s+With\sskills/);
   });
 
-  test("a link to a task opens it, on arrival and through a filter, as often as it is followed", async () => {
-    const { page } = await open(REPORTS.blocked, {}, "#task-3");
-    expect(await page.locator("#task-3 .panel").isVisible()).toBe(true);
-    for (const _ of range(2)) {
-      await page.getByRole("radio", { name: "gain" }).check();
-      await page.locator("#causes").getByRole("link", { name: "tea" }).click();
-      await page.locator("#task-2 .panel").waitFor();
-      expect(await focused(page)).toBe("tea");
-    }
+  test("each changed file shows its lines, and what tested them or why nothing did", async () => {
+    const { page } = await open(REPORTS.rules);
+    expect(await page.locator("#behaviour tbody th").allInnerTexts()).toEqual(["Ignored", "Takes effect"]);
+    const [untested, tested] = await page.locator("#changes > details").allInnerTexts();
+    expect(untested).toMatch(/sheets\.md not tested.*no task read or ran it/s);
+    expect(tested).toMatch(/SKILL\.md tested.*milk.*Name the currency\..*Takes effect, line 16: Names the currency/s);
+  });
+
+  test("a backtest leads to each commit's page, newest first", async () => {
+    const commits = [REPORTS.passed, REPORTS.untested, REPORTS.blocked].map((one, index) => ({
+      commit: String(index).repeat(40),
+      subject: FRAGMENTS.join(""),
+      ...resultOfCommit(one),
+      report: `folder-${index}`,
+    }));
+    const { page } = await openHtml(renderBacktestPage({ version: 1, model: "m", commits, passedOver: 0 }), PHONE);
+    expect(await page.locator("h1").innerText()).toBe("The gate would have blocked 1 of 3 commits");
+    expect(await page.locator("[data-label=Verdict]").allInnerTexts()).toEqual(["blocked", "warning", "passed"]);
+    expect(await page.locator("#commits a").first().getAttribute("href")).toBe("./folder-2/report.html");
+    expect([await overflowOf(page), await page.locator("img").count()]).toEqual([0, 0]);
   });
 
   test("without scripts the flips are open and the dead controls are gone", async () => {
     const { page } = await open(REPORTS.blocked, { javaScriptEnabled: false });
     expect(await page.locator(".episodes:visible").count()).toBe(4);
-    expect(await page.locator("#filters:visible, #theme:visible").count()).toBe(0);
+    expect(await page.locator("#filters:visible, #theme:visible, .copy:visible").count()).toBe(0);
+  });
+});
+
+describe("a task's address", () => {
+  const id = "tea & 50% → a+b #1";
+  const tasks = [task("jam", "regression"), task("crate", "gain"), task(id, "gain"), task("milk", "retained")];
+  const openIds = (page) => page.locator('[aria-expanded="true"]').allTextContents();
+
+  test("reopens that task under the same filter, even where the tasks are in another order", async () => {
+    const first = await open(report(tasks));
+    await first.page.getByRole("radio", { name: "fixed" }).check();
+    await first.page.locator("#search").fill("prices");
+    await first.page.getByRole("button", { name: id }).click();
+
+    const { page } = await open(report(tasks.toReversed()), {}, new URL(first.page.url()).hash);
+    expect([await openIds(page), await focused(page), await shownIds(page)]).toEqual([[id], id, [id, "crate"]]);
+    expect(await page.locator("#search").inputValue()).toBe("prices");
+  });
+
+  test("is shown through a filter that would hide it, and the filter stays", async () => {
+    const { page } = await open(report(tasks), {}, "#show=retained");
+    await page.locator("#causes").getByRole("link", { name: "jam" }).first().click();
+    expect([await openIds(page), await shownIds(page)]).toEqual([["jam"], ["jam", "milk"]]);
+    expect(new URL(page.url()).hash).toBe("#task=jam&show=retained");
   });
 });
 
@@ -72,10 +122,10 @@ test("the keyboard alone filters, moves and unfolds", async () => {
   await press("Tab", "ArrowDown");
   expect(await focused(page)).toBe("jam");
   expect(await page.locator(":focus").evaluate((button) => getComputedStyle(button).outlineStyle)).toBe("solid");
-  await press("Enter", "Tab", "Tab", "Enter");
-  expect(await page.locator("#task-3 li:visible").first().innerText()).toContain("What is the price of jam?");
-  await press("Shift+Tab", "Shift+Tab", "Space");
-  expect(await page.locator("#task-3 .panel").isVisible()).toBe(false);
+  await press("Enter", "Tab", "Tab", "Tab", "Enter");
+  expect(await rowOf(page, "jam").locator("li:visible").first().innerText()).toContain("What is the price of jam?");
+  await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "Space");
+  expect(await rowOf(page, "jam").locator(".panel").isVisible()).toBe(false);
 
   await press("/", "Escape", "Shift+Tab", "ArrowRight", "ArrowRight");
   expect(await shownIds(page)).toEqual(["crate"]);
@@ -108,7 +158,13 @@ describe("hostile text in every field", () => {
     // With the policy off, only the escaping stands between the text and the page.
     const { page } = await open(reportFilledWith(text, variant), { bypassCSP: true, ...PHONE });
     await unfoldAll(page);
-    expect(await page.locator("body :is(script, img, style), [data-broke], a:not([href^='#'])").count()).toBe(0);
+    expect(
+      await page
+        .locator(
+          "body :is(script, img, style), [data-broke], a:not([href^='#'], [download][href^='data:text/x-diff;'])",
+        )
+        .count(),
+    ).toBe(0);
     expect(await page.evaluate(() => "broke" in window)).toBe(false);
     expect(new Set(await shownIds(page))).toEqual(new Set([legible(text)]));
     expect(await overflowOf(page)).toBe(0);
@@ -154,6 +210,6 @@ test("with 1,000 tasks, half of them flips, one panel is laid out and the filter
   await page.locator("input[value=gain]").check();
   expect(await page.locator("#shown").textContent()).toBe("167 of 1,000 tasks");
   await page.locator("#search").fill("item-997");
-  await page.locator("#task-998 button").click();
-  expect(await page.locator(".panel:visible").innerText()).toContain("The episodes part at step 2.");
+  await rowOf(page, "item-997").locator("button").click();
+  expect(await page.locator(".panel:visible").innerText()).toContain("first acts differently at step 3.");
 });

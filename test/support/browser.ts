@@ -17,10 +17,13 @@ beforeAll(async () => {
 afterAll(() => browser?.close());
 
 /** Opens the report from a file, as a reader does. The test fails on any request, error or dialog left in `incidents`. */
-export async function open(report: Report, options: BrowserContextOptions = {}, hash = "") {
+export const open = (report: Report, options: BrowserContextOptions = {}, hash = "") =>
+  openHtml(renderHtml(report), options, hash);
+
+export async function openHtml(html: string, options: BrowserContextOptions = {}, hash = "") {
   const file = join(temporaryFolder(), "report.html");
   const url = pathToFileURL(file).href;
-  writeFileSync(file, renderHtml(report));
+  writeFileSync(file, html);
   const page = await browser.newPage({ offline: true, ...options });
   const incidents: string[] = [];
   page.on("request", (request) => request.url().split("#")[0] === url || incidents.push(request.url()));

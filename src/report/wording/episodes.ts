@@ -21,7 +21,14 @@ export const stepText = (step: StepReport): string => (step.kind === "call" ? st
 
 /** Puts the same calls side by side, and among the rest calls of one tool, so that one more step shifts no others. */
 export const pairedSteps = ({ base, head }: Episodes): StepPair[] =>
-  pairedBy([stepTitle, (step) => (step.kind === "call" ? step.tool : step.kind)], base.steps, head.steps);
+  pairedBy(
+    [
+      (step) => (step.kind === "call" ? stepTitle(step) : JSON.stringify(step)),
+      (step) => (step.kind === "call" ? step.tool : step.kind),
+    ],
+    base.steps,
+    head.steps,
+  );
 
 function pairedBy(
   [key, ...looser]: ((step: StepReport) => string)[],

@@ -132,7 +132,41 @@ const patch = `diff --git a/${FILE} b/${FILE}
  Give one number.
 `;
 
+const rule = (result, statement: string, line: number, passed: number) => ({
+  result,
+  statement,
+  before: { passed: 0, trials: 3 },
+  after: { passed, trials: 3 },
+  file: FILE,
+  line,
+  rule: statement,
+  task: "model-written/prices/1",
+  check: 0,
+});
+
+const behaviour: Report["behaviour"] = {
+  model: "openai-compatible/scripted",
+  rows: [rule("effective", "Names the currency.", 16, 3), rule("ignored", "Rounds to cents.", 17, 0)],
+  tasks: [
+    { id: "model-written/prices/1", kind: "promise", prompt: "What is tea?", files: [], checks: [], needsSkill: true },
+  ],
+  files: [{ path: FILE, part: "text" }],
+  untestable: [],
+  rules: { tested: 2, of: 2 },
+};
+
+const hunks = [{ line: 16, added: ["Name the currency.", "Round to cents."], removed: [] }];
+
 export const REPORTS = {
+  rules: report([task("milk", "retained")], {
+    cautions: ["rules", "untested"],
+    behaviour,
+    coverage: [
+      { skill: "prices", file: FILE, tasks: 1, tested: 1, by: ["milk"], hunks },
+      { skill: "prices", file: "skills/prices/sheets.md", tasks: 1, tested: 0, gap: "no task read or ran it" },
+    ],
+    usage: { tokens: { base: 26_100, head: 27_400, rose: false }, steps: { base: 4, head: 4.5, rose: false } },
+  }),
   blocked: report(mixed, {
     fixes: [
       { kind: "revert", tasks: ["tea", "jam"], passed: 6, trials: 6, gainsKept: 1, gainsTried: 1, patch, edits: [] },

@@ -27,7 +27,10 @@ test("the hot cell leads to its episodes, where a skill's text stays text", asyn
   const { page, incidents } = await openPage();
   const hot = page.locator("tr", { has: page.getByRole("rowheader", { name: "tax", exact: true }) }).locator("td");
   expect(await hot.allTextContents()).toEqual(["1.83", "1.00", ""]);
-  await page.locator("#switches > details > summary").click();
+  expect(await page.locator("h1").innerText()).toMatch(
+    /^Using tax first harms \w+: its pass rate falls from 100% to 0%/,
+  );
+  expect(await page.locator(".card").first().innerText()).toMatch(/In the other order.*100% after.*What to do: /s);
   expect(await page.getByText(HOSTILE).isVisible()).toBe(false);
   await page.getByRole("link", { name: "1.83" }).click();
   expect(await page.getByText(HOSTILE).isVisible()).toBe(true);
