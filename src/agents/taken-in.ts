@@ -12,8 +12,8 @@ import { type Call, toolName } from "./tool-names.ts";
 
 /** How each agent's shell says that a command failed. A pipe can hide the status, but not a traceback. */
 const FAILED =
-  /(?:^|\\n|")(?:Exit (?:status|code) |Process exited with code |exit_code\\*":|<.*exit code )[1-9]|Traceback \(most recent call last\)|^Node\.js v\d/m;
-const STATUS_LINE = /^(?:Exit (?:status|code) |<.*exit code |Node\.js v|\s*$)/;
+  /(?:^|\\n|")(?:Exit (?:status|code) |Process exited with code |exit_code\\*":|<shellId: \w+ completed with exit code )[1-9]|Traceback \(most recent call last\)|^Node\.js v\d/m;
+const STATUS_LINE = /^(?:Exit (?:status|code) |<shellId: |Node\.js v|\s*$)/;
 const IMPORT = /^(?:source |\. |import |(?:const|let|var) .*require\(|\} from |export .* from )(.*)/gm;
 /** Agents' file tools cut lines that are much longer. */
 const LINE_CHARACTERS = 200;

@@ -1,8 +1,9 @@
 // How a library is laid out for an agent CLI, as its users would have it installed.
 import { posix } from "node:path";
 import { type Files, type StoredFile, textFile, textOf } from "../../files.ts";
+import { parseJsonObject } from "../../library/json.ts";
 import type { Library } from "../../library/library.ts";
-import type { Plugin } from "../../library/manifests.ts";
+import { PATH_KEYS, type Plugin } from "../../library/manifests.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { groupBy } from "../../lists.ts";
@@ -57,21 +58,25 @@ export function projectFilesOf({ components }: Library, files: Files): Files {
 export const pluginsByFolder = ({ plugins }: Library): Map<string, Plugin[]> =>
   groupBy(plugins, ({ folder }) => folder);
 
-/** What a marketplace says of a plugin, and a manifest does not. */
-const CATALOGUE_KEYS = ["source", "strict", "category", "tags"];
-
 /**
- * Manifests for the plugins that have none among `readable`, with what their marketplace says of them. A plugin's own
- * manifest is given as it is, faults included.
+ * Plugins are given as folders, so what a marketplace would add to a plugin goes into its manifest, which is the first
+ * of `names` that it has. Whatever the manifest says itself stays as it is, faults included.
  */
-export function missingManifests(library: Library, readable: readonly string[]): [string, StoredFile][] {
+export function manifestsWithMarketplaceEntries(library: Library, names: readonly string[]): [string, StoredFile][] {
   return [...pluginsByFolder(library)].flatMap(([folder, plugins]) => {
-    if (readable.some((name) => library.files.has(posix.join(folder, name)))) return [];
     const entries = plugins.map(({ declarations }) => declarations[0] ?? {});
-    const fields = Object.entries(entries[0] ?? {}).filter(([key]) => !CATALOGUE_KEYS.includes(key));
+    const offered = Object.fromEntries(PATH_KEYS.map((key) => [key, entries[0]?.[key]]));
     const skills = entries.flatMap((entry) => entry.skills ?? []);
-    const manifest = { ...Object.fromEntries(fields), name: plugins[0]?.name, ...(skills.length > 0 && { skills }) };
-    return [[posix.join(folder, ".claude-plugin/plugin.json"), textFile(JSON.stringify(manifest))]];
+    if (skills.length > 0) offered.skills = skills;
+    const path = names.map((name) => posix.join(folder, name)).find((one) => library.files.has(one));
+    const own = path ? parseJsonObject(library.files.get(path) as StoredFile) : { values: { name: plugins[0]?.name } };
+    if ("reason" in own) return [];
+    // Where another agent's manifest says more than this one's, no marketplace has added it.
+    const adds =
+      plugins[0]?.manifests.length === 1 && Object.keys(offered).some((key) => offered[key] && !(key in own.values));
+    if (path && !adds) return [];
+    const manifest = textFile(JSON.stringify({ ...offered, ...own.values }));
+    return [[path ?? posix.join(folder, ".claude-plugin/plugin.json"), manifest]];
   });
 }
 

@@ -55,6 +55,13 @@ test("a plugin's manifest counts as it is written, and a marketplace's entry sta
     true,
   );
   expect(model.requests.at(-1).text).toContain("store:stock");
+  const beside = libraryOf({
+    ".claude-plugin/marketplace.json":
+      '{ "plugins": [{ "name": "shop", "source": "./shop", "skills": ["./more/stock"] }] }',
+    "shop/.claude-plugin/plugin.json": '{ "name": "shop" }',
+    "shop/more/stock/SKILL.md": skillFile("stock", "Counts stock.", "Count."),
+  });
+  expect((await run({ library: beside, start: "stock" })).trace.loaded).toEqual(["stock"]);
 });
 
 test("has a project's commands, subagents and hooks", async () => {

@@ -5,7 +5,7 @@ import {
   folderName,
   installedName,
   linksFor,
-  missingManifests,
+  manifestsWithMarketplaceEntries,
   pluginsByFolder,
   withOwnModelsReplaced,
 } from "../staging.ts";
@@ -45,7 +45,7 @@ export const claudeCode: Adapter = {
     `/${component.plugins.length > 0 ? installedName(component, library) : folderName(component)} ${words}`,
   libraryFiles: (library) =>
     new Map([
-      ...missingManifests(library, [".claude-plugin/plugin.json"]),
+      ...manifestsWithMarketplaceEntries(library, [".claude-plugin/plugin.json"]),
       ...withOwnModelsReplaced(library, "model: inherit"),
     ]),
   home: ({ library }) => ({

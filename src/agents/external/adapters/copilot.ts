@@ -3,7 +3,13 @@ import { parsed } from "../../../models/protocol.ts";
 import { isManualOnly } from "../../invocation.ts";
 import { staged } from "../../sandbox/sandbox.ts";
 import { toolsAllowed } from "../../tool-names.ts";
-import { linksFor, missingManifests, pluginsByFolder, withBodyInline, withOwnModelsReplaced } from "../staging.ts";
+import {
+  linksFor,
+  manifestsWithMarketplaceEntries,
+  pluginsByFolder,
+  withBodyInline,
+  withOwnModelsReplaced,
+} from "../staging.ts";
 import { type Adapter, NO_KEY, PROGRAM, SESSION, TODAY, UNPACKED } from "./adapter.ts";
 
 const COPILOT = `${PROGRAM}/copilot/copilot`;
@@ -37,7 +43,8 @@ export const copilot: Adapter = {
   },
   // Only its interactive prompt reads a leading /name.
   turnFor: withBodyInline,
-  libraryFiles: (library) => new Map([...missingManifests(library, MANIFESTS), ...withOwnModelsReplaced(library, "")]),
+  libraryFiles: (library) =>
+    new Map([...manifestsWithMarketplaceEntries(library, MANIFESTS), ...withOwnModelsReplaced(library, "")]),
   home: ({ task: { instructions }, library }) => ({
     files: new Map(instructions ? [[".copilot/copilot-instructions.md", textFile(instructions)]] : []),
     links: linksFor(

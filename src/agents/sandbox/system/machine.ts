@@ -36,6 +36,9 @@ const ISOLATION = [
 /** The first process ignores signals and inherits orphans, which a shell copes with and other programs may not. */
 const FIRST_PROCESS = ["/bin/sh", "-c", '"$@"; exit', "sh"];
 
+/** Installers would retry for a minute, as when a library starts an MCP server with `npx`. */
+const OFFLINE = { npm_config_offline: "true", PIP_RETRIES: "0", UV_OFFLINE: "1" };
+
 /** Holds what every sandbox gets for Python. */
 const FOR_PYTHON = "/opt/python";
 /** Python loads this at its start. A run that ends in an exception has put nothing to work, and notes nothing. */
@@ -226,7 +229,7 @@ export class Machine {
       ...rest,
       diskFull,
       megabytes: this.#megabytes,
-      env: { ...this.#env, ...env },
+      env: { ...this.#env, ...(network !== "host" && OFFLINE), ...env },
       argv: [
         ...(typeof network === "object" ? network.prefix : []),
         ...[prlimit, `--fsize=${MOST_FILE_BYTES}`, "--core=0", bwrap, ...ISOLATION],
