@@ -25,6 +25,19 @@ await build({
   // Its build for Node reads the environment for every token, and cannot be shaken.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   loader: { ".wasm": "file" },
+  plugins: [
+    {
+      // A split bundle gives an imported CommonJS module a default export alone, and Google's client expects names.
+      name: "gaxios",
+      setup: ({ onLoad }) =>
+        onLoad({ filter: /gaxios[\\/].*gaxios\.js$/ }, ({ path }) => ({
+          contents: readFileSync(path, "utf8").replace(
+            "await import('https-proxy-agent')",
+            "require('https-proxy-agent')",
+          ),
+        })),
+    },
+  ],
   legalComments: "eof",
   // Bundled CommonJS packages ask for Node's own modules through `require`.
   banner: {
