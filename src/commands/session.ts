@@ -53,7 +53,10 @@ export async function withProgress<T>(
   work: (options: RunnerOptions) => Promise<T>,
 ): Promise<T> {
   // V8 would grow its space for new objects to 128 MiB, which makes a run no quicker. An API user's process is left alone.
-  (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
+  const { setFlagsFromString } = await import("node:v8");
+  setFlagsFromString("--semi-space-growth-factor=1");
+  // It would also let the garbage of long episodes reach four times what is in use.
+  setFlagsFromString("--heap-growing-percent=30");
   const bar = progressBar(process.stderr);
   prepareStateFolder(options.stateFolder);
   const release = explainInterruption(bar.clear);

@@ -81,6 +81,7 @@ export function assembleReport(results: Results): Report {
     harness: harnessFile === undefined ? undefined : { file: harnessFile, changed: changesHarness(comparison) },
     failures: failurePatterns(findings),
     invalid: comparison.broken,
+    usage: measurement?.usage && { tokens: measurement.usage.tokens, steps: measurement.usage.calls },
     faults: comparison.faults,
     lint: comparison.lint,
     retired: comparison.retired,

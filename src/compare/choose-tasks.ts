@@ -1,3 +1,4 @@
+import type { TaskRole } from "../gate/options.ts";
 import { altersListing, type ComponentChange, changedComponent } from "../library/changes.ts";
 import type { Library } from "../library/library.ts";
 import { dependentsOf, nearestSkills, textMoves } from "../library/relations.ts";
@@ -5,7 +6,7 @@ import { groupBy } from "../lists.ts";
 import { followRenames } from "../tasks/graders/loads.ts";
 import { widenSample } from "../tasks/sample.ts";
 import { skillsOf, type Task, taskDigest } from "../tasks/task.ts";
-import { type Comparison, changedNames, type Proposal, type Rules, type TaskRole } from "./comparison.ts";
+import { type Comparison, changedNames, type Proposal, type Rules } from "./comparison.ts";
 import type { Project } from "./project.ts";
 import { mayChangeOnPurpose } from "./verdict.ts";
 

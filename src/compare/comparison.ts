@@ -3,6 +3,7 @@ import type { Config } from "../config/schema.ts";
 import type { EpisodeRunner } from "../episodes/runner.ts";
 import { filesOf, firstFreshTrial, type Variant } from "../episodes/variant.ts";
 import type { Files } from "../files.ts";
+import type { TaskRole } from "../gate/options.ts";
 import { harnessId } from "../harness/file.ts";
 import { type ChangedFile, changedFiles } from "../library/changed-files.ts";
 import { type ComponentChange, compareLibraries } from "../library/changes.ts";
@@ -16,8 +17,6 @@ export interface Proposal {
   /** Base's version, where it is a rewrite. */
   replaces?: Task;
 }
-
-export type TaskRole = "counted" | "guard" | "shown";
 
 /** The config's, and what follows from who sent the change. */
 export type Rules = Config["gate"] & { trustsAuthor?: boolean };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Trace } from "../agents/agent.ts";
 import { whatAgentReads } from "../agents/reads.ts";
-import { episodesOf, episodesOn, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
+import { episodesOf, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
 import type { ChangedFile } from "../library/changed-files.ts";
 import { altersListing, changedComponent } from "../library/changes.ts";
 import type { Component } from "../library/component.ts";
@@ -129,7 +129,7 @@ const loadsOf = (finding: TaskFinding): string[] => episodesOf(finding).flatMap(
 function meets(finding: TaskFinding, { file, isListed, isGone }: Change, names: readonly string[]): boolean {
   if (isListed) return finding.task.start === undefined && loadsOf(finding).some((name) => names.includes(name));
   // Head's, since a script that crashes there while the agent works round it has not been shown to work.
-  return tracesOf(episodesOn(isGone ? "base" : "head", finding)).some(({ takenIn }) => takenIn?.includes(file));
+  return tracesOf(finding.episodes[isGone ? "base" : "head"]).some(({ takenIn }) => takenIn?.includes(file));
 }
 
 /** By skill, the tasks that are about it or that loaded it. */
@@ -146,7 +146,7 @@ function couldFlip(finding: TaskFinding, byLoading = false): boolean {
   const { outcome, task, confirmed } = finding;
   const passesOften = (check: number): boolean =>
     (["base", "head"] as const).some(
-      (side) => mean(episodesOn(side, finding).map(({ scores }) => scores[check] ?? 0)) >= LEAST_RATE,
+      (side) => mean(finding.episodes[side].map(({ scores }) => scores[check] ?? 0)) >= LEAST_RATE,
     );
   return (
     outcome !== "unmeasured" &&

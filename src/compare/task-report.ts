@@ -48,8 +48,7 @@ const MOST_STEP_CHARACTERS = 4000;
 
 /** A score and not a pass, or one check that never passes would make every condition look alike. */
 export function scoreOrNull(episode: Episode | undefined, checks: readonly Pick<Check, "weight">[]): number | null {
-  const weights = checks.map(({ weight }) => weight);
-  return episode && isScored(episode) && sum(weights) > 0 ? scoreOf(episode, weights) : null;
+  return episode && isScored(episode) && checks.some(({ weight }) => weight > 0) ? scoreOf(episode, checks) : null;
 }
 
 export function taskReport(finding: TaskFinding, first?: FirstTrial, cause?: Cause): TaskReport {

@@ -1,7 +1,7 @@
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import { withoutSandboxFaults } from "../episodes/missing-programs.ts";
-import { type Finding, type Measurement, netOf, type Outcome } from "../gate/measure.ts";
-import { mean } from "../lists.ts";
+import type { Finding, Measurement, Outcome } from "../gate/measure.ts";
+import { mean, sum } from "../lists.ts";
 import { type Behaviour, rowsWith } from "../report/behaviour.ts";
 import type { Caution, Ground, Report } from "../report/schema.ts";
 import { counts, type Task } from "../tasks/task.ts";
@@ -61,13 +61,21 @@ export function decideOnTasks({ findings, total, interruption }: Measurement, ru
 
 /** The rules that block, if each unmeasured task that holds the verdict had the outcome `assumed`. */
 function breaches(findings: readonly Finding[], rules: TaskRules, assumed: Outcome): Ground[] {
-  const tasks = findings.map(({ task, outcome, stopReason }) => ({
-    critical: task.critical,
-    outcome: stopReason && (task.critical || !stopReason.excused) ? assumed : outcome,
-  }));
+  const tasks = findings.map(({ task: { critical }, outcome, scoreChange, stopReason }) =>
+    stopReason && (critical || !stopReason.excused)
+      ? { critical, outcome: assumed, scoreChange: assumed === "gain" ? 1 : -1 }
+      : { critical, outcome, scoreChange },
+  );
   const regressions = tasks.filter(({ outcome }) => outcome === "regression");
+  const gains = tasks.filter(({ outcome, scoreChange }) => outcome === "gain" && scoreChange > 0);
+  const [lost, won] = [regressions, gains].map((some) => Math.abs(sum(some.map((one) => one.scoreChange)))) as [
+    number,
+    number,
+  ];
+  // A gain pays for a loss only as far as its score goes.
+  const paying = won < lost - 1e-9 ? Math.min(gains.length, (regressions.length * won) / lost) : gains.length;
   const grounds: Ground[] = [];
-  if (netOf(tasks) < rules.threshold) grounds.push("net");
+  if (paying - regressions.length < rules.threshold) grounds.push("net");
   if (regressions.length > (rules.maxRegressions ?? Number.POSITIVE_INFINITY)) grounds.push("regressions");
   if (regressions.some(({ critical }) => critical)) grounds.push("critical");
   return grounds;
@@ -83,7 +91,7 @@ function cautionsOf(comparison: Comparison, { measurement, coverage, behaviour }
     faults: comparison.faults.length > 0,
     rules: rowsWith(behaviour, "dropped", "ignored").length > 0,
     failing: authored.some(failsOnHead),
-    costlier: false,
+    costlier: Boolean(measurement?.usage?.tokens.rose || measurement?.usage?.calls.rose),
     untested:
       coverage.some(({ gap }) => gap) ||
       [...counted, ...authored].some(({ outcome, reached }) => outcome === "unmeasured" && reached) ||
@@ -93,9 +101,9 @@ function cautionsOf(comparison: Comparison, { measurement, coverage, behaviour }
   return (Object.keys(holds) as Caution[]).filter((caution) => holds[caution]);
 }
 
-export const failsOnHead = ({ task, pairs }: TaskFinding): boolean =>
-  pairs.length > 0 &&
-  task.checks.some((check, index) => counts(check) && mean(pairs.map(({ head }) => head.scores[index] ?? 0)) < 0.3);
+export const failsOnHead = ({ task, episodes: { head } }: TaskFinding): boolean =>
+  head.length > 0 &&
+  task.checks.some((check, index) => counts(check) && mean(head.map(({ scores }) => scores[index] ?? 0)) < 0.3);
 
 /** A critical task, and any task of a stranger's pull request, takes a maintainer's word. */
 export const mayChangeOnPurpose = (task: Task, rules: Rules): boolean => rules.trustsAuthor === true && !task.critical;

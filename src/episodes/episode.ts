@@ -1,13 +1,11 @@
 import type { Trace } from "../agents/agent.ts";
 import { type Failure, labelFailure } from "../agents/failure-labels.ts";
 import type { Finding } from "../gate/measure.ts";
-import { type Failed, isScored, type Scored, type Side } from "../gate/series.ts";
+import { type Failed, isScored, type Scored } from "../gate/series.ts";
 import { counts, type Task } from "../tasks/task.ts";
 
 export interface GradedEpisode extends Scored {
   trace: Trace;
-  tokens?: number;
-  calls?: number;
   /** What each check's grader said. */
   notes: readonly (string | undefined)[];
   /** In a chain, what the agent did in each step that it came to. */
@@ -18,9 +16,7 @@ export type Episode = GradedEpisode | Failed;
 
 export type TaskFinding = Finding<Task, GradedEpisode>;
 
-export const episodesOn = (side: Side, { pairs }: TaskFinding): GradedEpisode[] => pairs.map((pair) => pair[side]);
-
-export const episodesOf = ({ pairs }: TaskFinding): GradedEpisode[] => pairs.flatMap(({ base, head }) => [base, head]);
+export const episodesOf = ({ episodes }: TaskFinding): GradedEpisode[] => [...episodes.base, ...episodes.head];
 
 /** Undefined for an episode that passed every check that counts, and for one that was not measured. */
 export function failureOf(task: Task, episode: Episode): Failure | undefined {

@@ -22,6 +22,7 @@ export function focusOnChangedStep(finding: TaskFinding): TaskFinding {
     ...finding,
     task: { ...task, checks: task.checks.filter((_, check) => stepOf(check) <= step) },
     confirmed: finding.confirmed.filter(({ check }) => stepOf(check) === step),
+    episodes: { base: finding.episodes.base.map(narrowed), head: finding.episodes.head.map(narrowed) },
     pairs: pairs.map((pair) => ({ ...pair, base: narrowed(pair.base), head: narrowed(pair.head) })),
   };
 }

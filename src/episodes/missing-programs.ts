@@ -13,7 +13,7 @@ export function withoutSandboxFaults(measurement: Measured): Measured {
   const { total } = measurement;
   const program = total.dropped ? programBehindDrop(findings) : undefined;
   if (program === undefined) return { ...measurement, findings };
-  return { findings, total: { ...total, dropped: false }, interruption: lacks("head", program) };
+  return { ...measurement, findings, total: { ...total, dropped: false }, interruption: lacks("head", program) };
 }
 
 const missingIn = ({ trace }: GradedEpisode): string[] => [...trace.missingPrograms, ...(trace.missingModules ?? [])];
@@ -25,14 +25,13 @@ const lacks = (side: Side, program: string): string =>
 function programBehindDrop(findings: readonly TaskFinding[]): string | undefined {
   const trials = findings
     .filter(({ outcome }) => isUnchanged(outcome))
-    .flatMap(({ task, pairs }) => {
-      const weights = task.checks.map(({ weight }) => weight);
-      return pairs.map(({ base, head }) => ({
-        drop: scoreOf(base, weights) - scoreOf(head, weights),
+    .flatMap(({ task, pairs }) =>
+      pairs.map(({ base, head }) => ({
+        drop: scoreOf(base, task.checks) - scoreOf(head, task.checks),
         onBase: missingIn(base),
         onHead: missingIn(head),
-      }));
-    });
+      })),
+    );
   const dropIn = (some: typeof trials): number => sum(some.map(({ drop }) => drop));
   return unique(trials.flatMap(({ onHead }) => onHead)).find((name) => {
     const apart = trials.filter(({ onBase, onHead }) => onBase.includes(name) !== onHead.includes(name));
@@ -53,5 +52,5 @@ export function blameSandbox(finding: TaskFinding): TaskFinding {
   const program = lacking[0]?.find((name) => lacking.every((names) => names.includes(name)));
   if (program === undefined) return finding;
   const stopReason = { failure: lacks(worse, program), persistence: "lasting", excused: worse === "base" } as const;
-  return { ...finding, outcome: "unmeasured", confirmed: [], stopReason };
+  return { ...finding, outcome: "unmeasured", confirmed: [], scoreChange: 0, stopReason };
 }

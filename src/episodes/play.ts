@@ -1,4 +1,4 @@
-import type { Agent, AgentRequest, Trace } from "../agents/agent.ts";
+import type { Agent, AgentRequest, Step, Trace } from "../agents/agent.ts";
 import type { Sandbox } from "../agents/sandbox/sandbox.ts";
 import { setUp } from "../agents/sandbox/script.ts";
 import { Unmeasured } from "../errors.ts";
@@ -48,10 +48,17 @@ export async function gradeAttempt(checks: readonly Check[], grading: Grading): 
 export const failAll = (checks: readonly Check[], note: string): Grade[] => checks.map(() => ({ score: 0, note }));
 
 export const gradedEpisode = (trace: Trace, grades: readonly Grade[]): GradedEpisode => ({
-  trace,
+  trace: { ...trace, steps: trace.steps.map(shortened) },
   fingerprint: trace.fingerprint,
   scores: grades.map(({ score }) => score),
   tokens: trace.tokens,
   calls: trace.calls,
   notes: grades.map(({ note }) => note),
 });
+
+/** A run keeps every episode, and after grading only the ends of a tool's output are read. */
+function shortened(step: Step): Step {
+  if (step.kind !== "call" || step.output.length <= 6000) return step;
+  // A copy, since a slice would keep the whole alive.
+  return { ...step, output: structuredClone(`${step.output.slice(0, 4000)}\n…\n${step.output.slice(-1500)}`) };
+}

@@ -108,9 +108,8 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
     return tasks.flatMap((task, index) => {
       const [from, to] = [before[index], after[index]] as [Episode, Episode];
       if (!isScored(from) || !isScored(to)) return [];
-      const weights = task.checks.map(({ weight }) => weight);
       const fell = task.checks.some((check, at) => counts(check) && (to.scores[at] ?? 0) < (from.scores[at] ?? 0));
-      return [{ task, by: scoreOf(to, weights) - scoreOf(from, weights), fell }];
+      return [{ task, by: scoreOf(to, task.checks) - scoreOf(from, task.checks), fell }];
     });
   }
 

@@ -50,7 +50,7 @@ export async function runBothWays(
 }
 
 export const scoresOf = (run: Run, way: "alone" | "chained"): number[] =>
-  run[way].map((episode, step) => scoreOf(episode, run.tasks[step]?.checks.map(({ weight }) => weight) ?? []));
+  run[way].map((episode, step) => scoreOf(episode, run.tasks[step]?.checks ?? []));
 
 export function samplerOn(ground: Ground): Sampler {
   return async (draw) => {

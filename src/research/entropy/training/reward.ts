@@ -89,8 +89,5 @@ async function gradeAnswer(
   // The rubric's schema admits only checks that use no more than this.
   const grading = { task: { checks, files }, trace: { steps, answer }, files, library: NO_SKILLS, judge };
   const grades = await gradeChecks(checks, grading as unknown as Grading);
-  return scoreOf(
-    { scores: grades.map(({ score }) => score), fingerprint: "" },
-    checks.map(({ weight }) => weight),
-  );
+  return scoreOf({ scores: grades.map(({ score }) => score), fingerprint: "" }, checks);
 }
