@@ -32,6 +32,7 @@ const MATCHES: ((component: Component) => string)[] = [
 const LEAST_LIKENESS = 0.5;
 
 export function compareLibraries(base: Library, head: Library): ComponentChange[] {
+  if (base === head) return [];
   const gone = new Set(base.components);
   const fresh = new Set(head.components);
   const changes: ComponentChange[] = [];

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { type Files, type StoredFile, textOf } from "../files.ts";
 import type { Revision } from "../git/revision.ts";
 import { sortBy, unique } from "../lists.ts";
@@ -8,6 +9,7 @@ import { isInEvals, isPaperwork, projectOf, skillFilesUnder, skillFoldersOf } fr
 import { assembleLibrary, type Installation, type Library, placesOf } from "./library.ts";
 import { refuseTooLarge, refuseTooMany } from "./limits.ts";
 import { homeOf, manifestsAmong, type Plugin, partsOf, pluginsOf } from "./manifests.ts";
+import { differsOnlyOutside } from "./outside.ts";
 import { targetFinder } from "./references.ts";
 import { isSkillFile, skillFileIn } from "./skill-file.ts";
 import { openTree, type Tree } from "./tree.ts";
@@ -37,6 +39,8 @@ export interface LibraryReading {
   submodules: string[];
   /** Whether the file holds tasks or answers. */
   isWithheld(path: string): boolean;
+  /** Whether reading that revision would give the same. */
+  holdsFor(revision: Revision, source: LibrarySource): boolean;
   /** What was passed over, and why. */
   notes: string[];
 }
@@ -44,9 +48,15 @@ export interface LibraryReading {
 export const leftOutNote = ({ path, reason }: Pick<Omission, "path" | "reason">): string =>
   `${path} is left out: ${reason}.`;
 
-export async function readLibrary(revision: Revision, source: LibrarySource): Promise<LibraryReading> {
+/** Given an `earlier` reading from the same source, a revision that differs only outside the library is not read again. */
+export async function readLibrary(
+  revision: Revision,
+  source: LibrarySource,
+  earlier?: LibraryReading,
+): Promise<LibraryReading> {
   const { roots = ["."], withheld } = source;
   const tree = await openTree(revision);
+  if (earlier?.holdsFor(revision, source)) return { ...earlier, tree };
   const holdsAnswers = (path: string): boolean => withheld.has(path) || isInEvals(path, roots);
   const { folders, samples, misspelt, links } = findSkills(tree, roots, (path) => isInEvals(path, roots));
   const { manifests, plugins } = await findPlugins(revision, roots, folders);
@@ -57,7 +67,7 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
   const installation: Installation = { linked: new Map([...links].filter(([folder]) => !isPublished(folder))) };
   const paths = candidatePaths(revision, tree, plugins);
   const places = placesOf({ paths, skillFolders: folders, manifests, plugins, installation });
-  const { files, aliases, omissions } = await gather({
+  const { files, aliases, omissions, sought } = await gather({
     revision,
     source,
     tree,
@@ -92,6 +102,17 @@ export async function readLibrary(revision: Revision, source: LibrarySource): Pr
     tree,
     submodules: [...(revision.submodules?.keys() ?? [])],
     isWithheld: holdsAnswers,
+    holdsFor: (other, otherSource) =>
+      isDeepStrictEqual(
+        [roots, withheld, revision.submodules],
+        [otherSource.roots ?? ["."], otherSource.withheld, other.submodules],
+      ) &&
+      otherSource.originalOf === source.originalOf &&
+      differsOnlyOutside(revision, other, {
+        files,
+        sought: new Set([...sought, ...folders, ...plugins.flatMap(partsOf)]),
+        tree,
+      }),
     notes: all.filter(({ kind }) => kind !== "sample").map(leftOutNote),
   };
 }
@@ -160,16 +181,25 @@ interface Search {
   holdsAnswers(path: string): boolean;
 }
 
+interface Gathered {
+  files: Files;
+  aliases: Map<string, string>;
+  omissions: Omission[];
+  /** Every path that was named or met, whether or not it gave a file. */
+  sought: Set<string>;
+}
+
 /** Reads the components' and plugins' own files, then what those name, until nothing new is named. */
-async function gather(search: Search): Promise<{ files: Files; aliases: Map<string, string>; omissions: Omission[] }> {
+async function gather(search: Search): Promise<Gathered> {
   const { revision, source, tree, folders, plugins, places, holdsAnswers } = search;
   const { entries } = revision;
-  const has = (path: string): boolean => entries.has(tree.locate(path) as string);
+  const has = (path: string): boolean => entries.has(tree.hasLinks ? (tree.locate(path) as string) : path);
   const targetsOf = targetFinder({ places, plugins, paths: entries.keys(), has });
   const files = new Map<string, StoredFile>();
   const aliases = new Map<string, string>();
   const omissions: Omission[] = [];
   const met = new Set<string>();
+  const sought = new Set<string>();
   const withhold = (path: string, reason: string): number => omissions.push({ path, kind: "answers", reason });
 
   function admits([path, real]: [string, string]): boolean {
@@ -199,11 +229,12 @@ async function gather(search: Search): Promise<{ files: Files; aliases: Map<stri
       for (const target of targetsOf(path, file)) named.set(target.path, target.orFolder || !!named.get(target.path));
     }
     refuseTooLarge(files);
+    for (const target of named.keys()) sought.add(target);
     wanted = [...named].flatMap(([target, orFolder]) =>
       met.has(target) ? [] : [...tree.filesAt(target)].filter(([path]) => orFolder || path === target),
     );
   }
-  return { files, aliases, omissions };
+  return { files, aliases, omissions, sought: new Set([...sought, ...met]) };
 }
 
 /** A `SKILL.md` that would pass for one of the library's skills, and is none. */

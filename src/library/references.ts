@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { isBinary, type StoredFile, textOf } from "../files.ts";
-import { unique } from "../lists.ts";
+import { groupBy, unique } from "../lists.ts";
 import { enclosingFolder, isWithin, joined, leavesRepository } from "../paths.ts";
 import type { Place } from "./component.ts";
 import { belongsToAnyProject, isPaperwork, isScript, projectOf } from "./layout.ts";
@@ -16,19 +16,13 @@ export interface Target {
   orFolder: boolean;
 }
 
-/** A word that may be a path from any of several folders. */
-interface Word {
-  name: string;
-  /** It is run, or is spelt from a variable for the project's folder. */
-  isMeant: boolean;
-}
-
 interface Mentions {
   climbing: string[];
   linked: string[];
   imported: string[];
   fromPlugin: string[];
-  words?: Word[];
+  /** Words that may be paths from any of several folders, by their last part. */
+  words?: Map<string, string[]>;
 }
 
 // Each looks ahead for the rest of the phrase, since only the files can tell whether a space ends the path.
@@ -38,8 +32,8 @@ const FROM_PLUGIN = new RegExp(String.raw`${PLUGIN_FOLDER.source}\\?"?/${PHRASE}
 const LINKED = new RegExp(String.raw`\]\(<?(?![\w+.-]+:|[#/])${PHRASE}`, "g");
 
 const IN_WORD = /[^\s`"'<>()[\]|,;:=*#?]/.source;
-const WORD = new RegExp(String.raw`(?<!${IN_WORD})(?=${IN_WORD}*?[./\\]\w)${IN_WORD}+`, "g");
-const QUOTED_WITH_SPACE = /(?<=[`"'])[\w.-]+\/[^\s`"']* [^\n`"']{1,100}\.\w{1,5}(?=[`"'])/g;
+const WORD = new RegExp(String.raw`[./\\](?=\w)(?<=(${IN_WORD}{0,300}))(${IN_WORD}+)`, "g");
+const QUOTED_WITH_SPACE = /[`"']([\w.-]+\/[^\s`"']* [^\n`"']{1,100}\.\w{1,5})(?=[`"'])/g;
 const RUNNER = /(\b(node|python3?|(ba|z)?sh|tsx|ruby|pwsh|run|source) +[`"']?|PROJECT_DIR\}?\\?")$/i;
 const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?([\w.]+)/gm;
 
@@ -79,20 +73,33 @@ function mentionsIn(path: string, text: string): Mentions {
   };
 }
 
-function wordsIn(path: string, text: string): Word[] {
-  const words = new Map<string, boolean>();
-  for (const { 0: word, index } of [...text.matchAll(WORD), ...text.matchAll(QUOTED_WITH_SPACE)]) {
-    if (word.startsWith("//") || word.startsWith("~")) continue;
-    const name = withoutPunctuation(word)
-      .replace(/\\+/g, "/")
-      .replace(/^(@|(\$\w+|\$?\{.*\})?\/)/, "");
-    const isMeant = name.includes("/") && RUNNER.test(text.slice(Math.max(0, index - 20), index));
-    words.set(name, isMeant || word.includes("PROJECT_DIR") || Boolean(words.get(name)));
+const lastPart = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** Few words are files' names, so as little as can be is done before that is known. */
+function wordsIn(path: string, text: string): Map<string, string[]> {
+  const words = new Set<string>();
+  for (const [, start, rest] of text.matchAll(WORD)) words.add(`${start}${rest}`);
+  for (const [, quoted = ""] of text.matchAll(QUOTED_WITH_SPACE)) words.add(quoted);
+  if (path.endsWith(".py")) {
+    for (const [, module = ""] of text.matchAll(PYTHON_IMPORT)) words.add(`${module.replaceAll(".", "/")}.py`);
   }
-  const modules = path.endsWith(".py") ? [...text.matchAll(PYTHON_IMPORT)] : [];
-  for (const [, module = ""] of modules) words.set(`${module.replaceAll(".", "/")}.py`, false);
-  return [...words].map(([name, isMeant]) => ({ name, isMeant }));
+  return groupBy(words, (word) => lastPart(/\\|\W$|^@/.test(word) ? pathOfWord(word) : word));
 }
+
+/** Without what stands for the folder that it starts from, such as `$ROOT/`. */
+const pathOfWord = (word: string): string =>
+  withoutPunctuation(word)
+    .replace(/\\+/g, "/")
+    .replace(/^(@|(\$\w+|\$?\{.*\})?\/)/, "");
+
+/** Whether the text runs the file, or spells it from a variable for the project's folder. */
+const isMeantIn = (text: string, word: string): boolean =>
+  word.includes("PROJECT_DIR") ||
+  (word.includes("/") &&
+    text
+      .split(word)
+      .slice(0, -1)
+      .some((before) => RUNNER.test(before.slice(-20))));
 
 export interface Surroundings {
   places: readonly Place[];
@@ -101,8 +108,6 @@ export interface Surroundings {
   paths: Iterable<string>;
   has(path: string): boolean;
 }
-
-const lastPart = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** Gives a function for what a file names: with `../`, a link, an import or a placeholder, or by a plain path. */
 export function targetFinder(around: Surroundings): (path: string, file: StoredFile) => Target[] {
@@ -130,13 +135,17 @@ export function targetFinder(around: Surroundings): (path: string, file: StoredF
     if (hasWords) mentions.words ??= wordsIn(path, text());
     const starts = unique([here, skill, plugin, projectOf(path), "."]).filter((start) => start !== undefined);
     const isInProject = owner?.inProject ?? path.startsWith(".");
-    const plain = ((hasWords && mentions.words) || []).flatMap(({ name, isMeant }) => {
-      const start = fileNames.has(lastPart(name)) ? starts.find((one) => around.has(joined(one, name))) : undefined;
+    const words = [...((hasWords && mentions.words) || [])].flatMap(([name, same]) =>
+      fileNames.has(name) ? same : [],
+    );
+    const plain = words.flatMap((word) => {
+      const name = pathOfWord(word);
+      const start = /^(\/\/|~)/.test(word) ? undefined : starts.find((one) => around.has(joined(one, name)));
       if (start === undefined) return [];
       const isTheUsers =
         start === "."
-          ? belongsToAnyProject(joined(name), { isMeant, isInProject })
-          : start === plugin && start !== skill && !isMeant && isPaperwork(joined(start, name), start);
+          ? belongsToAnyProject(joined(name), { isMeant: isMeantIn(text(), word), isInProject })
+          : start === plugin && start !== skill && isPaperwork(joined(start, name), start) && !isMeantIn(text(), word);
       return isTheUsers ? [] : from(start, [name], false);
     });
 

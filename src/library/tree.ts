@@ -24,6 +24,7 @@ export interface Tree {
   filesAt(path: string): Map<string, string>;
   /** Links that cannot be followed, with the reason. Loops through a folder are added as they are met. */
   badLinks: Map<string, string>;
+  hasLinks: boolean;
 }
 
 export async function openTree(revision: Revision): Promise<Tree> {
@@ -33,6 +34,7 @@ export async function openTree(revision: Revision): Promise<Tree> {
   const badLinks = new Map<string, string>();
 
   function follow(path: string): { real: string; fault?: undefined } | { real?: undefined; fault: string } {
+    if (entries.has(path) && !links.has(path)) return { real: path };
     const done: string[] = [];
     const left = path.split("/");
     let hops = 0;
@@ -83,5 +85,5 @@ export async function openTree(revision: Revision): Promise<Tree> {
     const { fault } = follow(path);
     if (fault) badLinks.set(path, fault);
   }
-  return { locate: (path) => follow(path).real, filesAt, badLinks };
+  return { locate: (path) => follow(path).real, filesAt, badLinks, hasLinks: links.size > 0 };
 }

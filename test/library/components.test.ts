@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { changedFiles } from "../../src/library/changed-files.ts";
 import { compareLibraries } from "../../src/library/changes.ts";
@@ -219,4 +220,38 @@ test.each([
   ],
 ])("text is followed through %s", async (_, base, edits, expected) => {
   expect(Object.fromEntries(textMoves(...(await sidesOf(base, edits))))).toEqual(expected);
+});
+
+test("an earlier reading is used again only where reading anew would give the same", async () => {
+  const paths = [
+    ...Object.keys(PROJECT_FILES),
+    TEA,
+    "skills/tea/a.md",
+    "skills/rum/SKILL.md",
+    ".claude/skills/dev/SKILL.md",
+  ];
+  paths.push(
+    "tools/weigh.sh",
+    "data/2021.csv",
+    "commands/a.md",
+    "hooks/run",
+    "plugin.json",
+    ".claude-plugin/plugin.json",
+  );
+  const texts = [null, "{}", skill("tea"), skill("tea", "Run tools/weigh.sh on ../../data/ @docs/style.md")];
+  const files = (maxKeys) => fc.dictionary(fc.constantFrom(...paths), fc.constantFrom(...texts), { maxKeys });
+  let reused = 0;
+  await fc.assert(
+    fc.asyncProperty(files(14), files(1), async (some, edits) => {
+      const base = { [TEA]: texts[3], ...some };
+      const earlier = await readingOf(base);
+      const [quick, anew] = await Promise.all(
+        [earlier, undefined].map((one) => readingOf({ ...base, ...edits }, {}, one)),
+      );
+      expect([quick.library.id, pathsOf(quick.library)]).toEqual([anew.library.id, pathsOf(anew.library)]);
+      reused += Number(quick.library === earlier.library && Object.keys(edits).length > 0);
+    }),
+    { numRuns: 300 },
+  );
+  expect(reused).toBeGreaterThan(20);
 });

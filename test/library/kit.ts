@@ -57,7 +57,7 @@ export const tasksFor = (skills, each = 1) =>
 const stored = new Map();
 
 /** The reading of a revision that is held in memory. A value is text, `{ text, executable }`, or null for no file. */
-export function readingOf(texts, source = {}) {
+export function readingOf(texts, source = {}, earlier = undefined) {
   const files = new Map(
     Object.keys(texts)
       .filter((path) => texts[path] !== null)
@@ -73,5 +73,5 @@ export function readingOf(texts, source = {}) {
   const entries = new Map([...files].map(([path, { object }]) => [path, { kind: "file", object }]));
   const read = async (paths) =>
     new Map([...paths].filter((path) => files.has(path)).map((path) => [path, files.get(path)]));
-  return readLibrary({ entries, read }, { withheld: new Set(), ...source });
+  return readLibrary({ entries, read }, { withheld: new Set(), ...source }, earlier);
 }

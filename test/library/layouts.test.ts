@@ -273,11 +273,11 @@ test("of two skills with one name, the changed one is listed", async () => {
   });
   expect(foldersOf(installedFor((await prepare(repo)).head))).toEqual(["skills/a"]);
   repo.write({ ".claude/skills/a/SKILL.md": skill("a", "Guess."), ...skillsIn("a") });
-  const { base, head, lint } = await prepare(repo);
+  const { base, head, faults } = await prepare(repo);
   for (const library of [base, head, descriptionsOnly(head)]) {
     expect(foldersOf(installedFor(library, "a"))).toEqual([".claude/skills/a"]);
   }
-  expect(lint.map(({ rule }) => rule)).toContain("duplicate-name");
+  expect(faults.map(({ rule }) => rule)).toContain("duplicate-name");
 });
 
 test("a library over a limit is refused, and the message names the cause", async () => {

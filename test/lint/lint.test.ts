@@ -136,7 +136,7 @@ test("a pull request is told of new findings alone, though old ones move", async
     "skills/shop/prices/SKILL.md": old.replace("## Sources", "[New](new.md)\n\n## Sources"),
     [STOCK]: `\ufeff${stock()}`,
   });
-  expect(brief((await prepare(repo)).lint)).toEqual([
+  expect(brief((await prepare(repo)).faults)).toEqual([
     "skills/shop/prices/SKILL.md:6 dead-reference",
     `${STOCK}:1 front-matter`,
   ]);
