@@ -100,6 +100,18 @@ export async function resembles(
   return { ...tally, side: forBase() > 0 ? "base" : "head" };
 }
 
+/** `count` trial numbers: those of `first`, which the tape has, and then ones that the gate did not use for this task. */
+export function thenFresh(
+  { firstFreshTrial }: DiagnosisContext,
+  { pairs }: TaskFinding,
+  first: readonly { trial: number }[],
+  count: number,
+): number[] {
+  const used = new Set(pairs.map(({ trial }) => trial));
+  const fresh = range(count + used.size).map((index) => firstFreshTrial + index + 1);
+  return [...first.map(({ trial }) => trial), ...fresh.filter((trial) => !used.has(trial))].slice(0, count);
+}
+
 const NEUTRAL: Record<Probe["form"], string> = {
   prompt: "Take the time that you need.",
   turn: "Take the time that you need, and answer again.",
@@ -126,7 +138,7 @@ export async function tryProbe(
   subject: TaskChange,
   probe: Probe,
 ): Promise<ProbeResult | undefined> {
-  const waiting = subject.telling.slice(0, PROBE.mostTrials).map(({ trial }) => trial);
+  const waiting = thenFresh(context, subject.finding, subject.telling, PROBE.mostTrials);
   const neutral = { ...probe, text: NEUTRAL[probe.form] };
   const contrasts: Contrast[] = [];
   for (let trials = waiting.splice(0, PROBE.leastTrials); trials.length > 0; trials = waiting.splice(0, 1)) {

@@ -157,6 +157,12 @@ export function hunks(before: string[], after: string[]): Hunk[] {
     } else open = undefined;
     if (!removed) line += value.length;
   }
+  // A new last paragraph starts with its blank line, and does not end with the nothing that follows the last line end.
+  const last = found.at(-1);
+  const isAppended = last?.removed.length === 0 && last.start + last.added.length === after.length;
+  if (isAppended && last.added.at(-1) === "" && after[last.start - 1] === "") {
+    found[found.length - 1] = { start: last.start - 1, added: ["", ...last.added.slice(0, -1)], removed: [] };
+  }
   return found;
 }
 

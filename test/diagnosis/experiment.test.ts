@@ -25,7 +25,7 @@ test.each([5, 60])("among %i noisy tasks, fresh trials are seldom taken for the 
       isTargeted: () => true,
     });
     if (!total.dropped) continue;
-    const harm = broadHarmOf({ run: async ({ variant }) => draw(variant) }, findings);
+    const harm = broadHarmOf({ firstFreshTrial: 1000, run: async ({ variant }) => draw(variant) }, findings);
     for (const side of ["base", "head"]) sides.push((await harm.under(side)).side === side);
   }
   expect(sides.length).toBeGreaterThan(50);

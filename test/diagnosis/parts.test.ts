@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fewest } from "../../src/diagnosis/culprit.ts";
-import { finerParts, partsOf } from "../../src/diagnosis/parts.ts";
+import { finerParts, hunks, partsOf } from "../../src/diagnosis/parts.ts";
 import { patchBetween, revert } from "../../src/diagnosis/revert.ts";
 import { textFile } from "../../src/files.ts";
 import { compareLibraries } from "../../src/library/changes.ts";
@@ -78,4 +78,8 @@ test("one line is found in a rewritten file of 200,000 lines", async () => {
   expect(reverted(head, parts).id).toBe(base.id);
   const isEnough = async (chosen) => chosen.some(({ start }) => start === 123_456);
   expect(await fewest(parts.flatMap(finerParts), isEnough)).toMatchObject([{ removed: ["row 123456"] }]);
+});
+
+test("a new last paragraph is shown with no empty line after it", () => {
+  expect(hunks(["a", ""], ["a", "", "b", ""])).toEqual([{ start: 1, added: ["", "b"], removed: [] }]);
 });
