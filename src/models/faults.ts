@@ -90,6 +90,8 @@ function statusOf({ status, statusCode, code, type }: ApiError): number {
 }
 
 function kindOf(status: number, details: string): FaultKind {
+  // The transport follows redirects, so these lead nowhere.
+  if (status >= 300 && status < 400) return "model";
   if (status < 400 || status >= 500 || status === 408 || status === 409) return "outage";
   if (status === 402 || SPENT.test(details)) return "quota";
   if ((status === 400 || status === 403) && FLAGGED.test(details)) return "moderation";

@@ -95,5 +95,6 @@ test.each([
   [400, "The input token count (34000) exceeds the maximum number of tokens allowed (32768).", "context"],
   [400, "Input is too long for requested model.", "context"],
   [400, "You have reached your specified API usage limits.", "quota"],
+  [307, "Temporary Redirect", "model"],
   [529, "Overloaded", "outage"],
 ])("%i %s is a fault of the kind %s", (status, message, kind) => expect(apiError(status, {}, message).kind).toBe(kind));
