@@ -1,6 +1,7 @@
 import { setupLineFor } from "../agents/programs.ts";
 import type { Diagnosis } from "../diagnosis/diagnose.ts";
 import { episodesOf, type TaskFinding } from "../episodes/episode.ts";
+import { missingModulesIn } from "../episodes/missing-programs.ts";
 import { mcnemar } from "../gate/mcnemar.ts";
 import { countOf } from "../gate/measure.ts";
 import type { Side } from "../gate/series.ts";
@@ -49,7 +50,9 @@ export function assembleReport(results: Results): Report {
   const [gains, regressions] = [countOf(counted, "gain"), countOf(counted, "regression")];
   const rewritten = new Set(comparison.proposals.flatMap(({ task, replaces }) => (replaces ? task : [])));
   const problems = [results.problem, measurement?.interruption, ...tasks.map(({ reason }) => reason)];
-  const modules = (measurement?.findings ?? []).flatMap(episodesOf).flatMap(({ trace }) => trace.missingModules ?? []);
+  const modules = (measurement?.findings ?? [])
+    .flatMap(episodesOf)
+    .flatMap((episode) => missingModulesIn(episode, comparison.base.library));
   const harnessFile = comparison.head.harness?.path;
   const unfinished =
     diagnosis?.interruption && `Diagnosis did not finish, which does not affect the verdict. ${diagnosis.interruption}`;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Trace } from "../agents/agent.ts";
 import { whatAgentReads } from "../agents/reads.ts";
 import { episodesOf, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
+import type { Side } from "../gate/series.ts";
 import type { ChangedFile } from "../library/changed-files.ts";
 import { altersListing, changedComponent } from "../library/changes.ts";
 import type { Component } from "../library/component.ts";
@@ -128,8 +129,9 @@ const loadsOf = (finding: TaskFinding): string[] => episodesOf(finding).flatMap(
 
 function meets(finding: TaskFinding, { file, isListed, isGone }: Change, names: readonly string[]): boolean {
   if (isListed) return finding.task.start === undefined && loadsOf(finding).some((name) => names.includes(name));
-  // Head's, since a script that crashes there while the agent works round it has not been shown to work.
-  return tracesOf(finding.episodes[isGone ? "base" : "head"]).some(({ takenIn }) => takenIn?.includes(file));
+  const tookIn = (side: Side): boolean => finding.episodes[side].some(({ trace }) => trace.takenIn?.includes(file));
+  // Base's alone seldom do, since a script that crashes on head while the agent works round it has not been shown to work.
+  return tookIn("head") || ((isGone === true || finding.outcome === "regression") && tookIn("base"));
 }
 
 /** By skill, the tasks that are about it or that loaded it. */

@@ -132,8 +132,8 @@ export function sortFindings({ proposals, rules }: Comparison, findings: readonl
 }
 
 /** The measurement less what is no finding about the change. */
-export function admissible({ echoes }: Comparison, measurement: TaskMeasurement): TaskMeasurement {
-  const { findings, ...rest } = withoutSandboxFaults(measurement);
+export function admissible({ base, echoes }: Comparison, measurement: TaskMeasurement): TaskMeasurement {
+  const { findings, ...rest } = withoutSandboxFaults(measurement, base.library);
   const outcomes = new Map(findings.map(({ task, outcome }) => [task.id, outcome]));
   // A chain that only moves as its last task does alone would count that task twice.
   const isEcho = ({ task, outcome, confirmed }: TaskFinding): boolean =>

@@ -49,7 +49,7 @@ export async function testWithDrafts(
   return judgeDrafts(context, {
     targets: plan.targets,
     drafted,
-    findings: findings.map(blameSandbox),
+    findings: findings.map((finding) => blameSandbox(finding, context.base.library)),
     promises: new Map(promises),
   });
 }
