@@ -64,10 +64,12 @@ test("a check with six checks a task: the patch applies however it is taken, and
     expect((await cellsOf(row.locator(".checks tbody tr"))).map((cells) => cells.slice(0, 3))).toEqual(
       checks.map(({ label, base, head }) => [label, `${base}/${trials}`, `${head}/${trials}`]),
     );
-    for (const [side, ...cells] of await cellsOf(row.locator(".first-try tbody tr"))) {
-      const { none, descriptions, full } = first[side === "Before" ? "base" : "head"];
-      expect(cells).toEqual([none, descriptions, full].map(percent));
-    }
+    const tried = ["none", "descriptions", "full"].filter(
+      (name) => first.base[name] !== null || first.head[name] !== null,
+    );
+    expect((await cellsOf(row.locator(".first-try tbody tr"))).map((cells) => cells.slice(1))).toEqual(
+      (tried.length > 1 ? [first.base, first.head] : []).map((scores) => tried.map((name) => percent(scores[name]))),
+    );
     // A check that never passes must not make the side that was right look wrong.
     expect(await row.innerText()).not.toContain("wrong result");
   }

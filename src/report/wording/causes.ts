@@ -9,7 +9,7 @@ const MEANINGS: Record<Mechanism, string> = {
   grounding: "the agent takes its facts from other sources",
   verification: "the agent no longer checks its result",
   trigger: "the agent skips a skill that it needs, or picks a wrong one",
-  method: "the agent follows the instructions, and they lead it wrong",
+  method: "the instructions, as they now stand, lead the agent wrong",
   harness: "a rule of the harness file does the harm",
   unclassified: "the experiments did not show how the harm comes about",
 };

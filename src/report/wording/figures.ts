@@ -100,24 +100,34 @@ export function runRows({ runs = [] }: Report): string[][] {
   return rows.length > 0 ? [["Agent", "Model", "Verdict", "Result"], ...rows] : [];
 }
 
-export const CONDITION_NAMES = { none: "No skills", descriptions: "Descriptions only", full: "Whole skills" } as const;
-export const CONDITIONS = ["none", "descriptions", "full"] as const;
+const CONDITION_NAMES = { none: "No skills", descriptions: "Descriptions only", full: "Whole skills" } as const;
+const CONDITIONS = ["none", "descriptions", "full"] as const;
+type Condition = (typeof CONDITIONS)[number];
 
-/** In an audit, base is the same as head with no skills. */
-export const conditionSides = (report: Report): readonly Side[] => (framingOf(report).gates ? SIDES : ["head"]);
-
-/** A score is the share of a task's checks that passed, so it is no count of tasks. Empty where none was measured. */
-export function conditionRows(report: Report): string[][] {
+/** Shares of checks, which are no counts of tasks. Empty unless tasks also ran with less than the whole skills. */
+export function conditionTable(
+  report: Report,
+  cell: (side: Side, condition: Condition) => string | undefined,
+): string[][] {
   const { name, gates } = framingOf(report);
-  if (report.conditions.head.full.measured === 0) return [];
-  const rows = conditionSides(report).map((side) => [
-    gates ? name[side] : "This library",
-    ...CONDITIONS.map((condition) => {
-      const { passed, measured } = report.conditions[side][condition];
-      if (measured === 0) return "–";
-      const isPartial = measured !== report.conditions[side].full.measured;
-      return `${wholePercent(passed / measured)}${isPartial ? ` (of ${counted(measured, "task")})` : ""}`;
-    }),
-  ]);
-  return [["Checks passed on the first try", ...Object.values(CONDITION_NAMES)], ...rows];
+  // In an audit, base is the same as head with no skills.
+  const sides = gates ? SIDES : (["head"] as const);
+  const conditions = CONDITIONS.filter((condition) => sides.some((side) => cell(side, condition)));
+  if (conditions.length < 2) return [];
+  return [
+    ["Checks passed on the first try", ...conditions.map((condition) => CONDITION_NAMES[condition])],
+    ...sides.map((side) => [
+      gates ? name[side] : "This library",
+      ...conditions.map((condition) => cell(side, condition) ?? "–"),
+    ]),
+  ];
 }
+
+export const conditionRows = (report: Report): string[][] =>
+  conditionTable(report, (side, condition) => {
+    const { passed, measured } = report.conditions[side][condition];
+    const isPartial = measured !== report.conditions[side].full.measured;
+    return measured > 0
+      ? `${wholePercent(passed / measured)}${isPartial ? ` (in ${counted(measured, "task")})` : ""}`
+      : undefined;
+  });

@@ -89,7 +89,7 @@ function ownTaskLines({ proposed }: Report): Sentence[] {
     const before =
       passed === true &&
       won > 0 &&
-      ` Before the change it failed ${won < tasks.length ? `${figure(won)} of them` : won > 1 ? "them all" : "it"}.`;
+      ` Without the change, ${won < tasks.length ? `${figure(won)} of them would` : won > 1 ? "they would all" : "it would"} fail.`;
     return say`${result} ${counted(tasks.length, "task")} that this change brings${skills.length > 0 && say` for ${names(skills, 3)}`}: ${names(idsOf(tasks), 3)}.${before}`;
   });
 }

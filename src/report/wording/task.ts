@@ -2,9 +2,9 @@ import { sum } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import type { Cause, Fix, Report, TaskReport } from "../schema.ts";
 import { checkName, offeredFixes } from "./causes.ts";
-import { CONDITION_NAMES, CONDITIONS, conditionSides, wholePercent } from "./figures.ts";
+import { conditionTable, wholePercent } from "./figures.ts";
 import { capitalized, type Sentence, say, some } from "./sentence.ts";
-import { type Framing, framingOf, SIDES, type Side } from "./sides.ts";
+import { type Framing, SIDES, type Side } from "./sides.ts";
 
 // What `explain`, the JUnit file and the page say of one task.
 
@@ -72,19 +72,11 @@ export function checkRows({ checks, trials }: TaskReport, { name }: Framing): st
   return [["Runs that passed the check", ...SIDES.map((side) => name[side]), ""], ...rows];
 }
 
-/** Empty unless the task also ran with less than the whole skills. */
-export function firstTryRows(report: Report, { first }: TaskReport): string[][] {
-  const sides = conditionSides(report);
-  if (sides.every((side) => first[side].none === null && first[side].descriptions === null)) return [];
-  const { gates, name } = framingOf(report);
-  const rows = sides.map((side) => [
-    gates ? name[side] : "This library",
-    ...CONDITIONS.map((condition) => first[side][condition]).map((score) =>
-      score === null ? "–" : wholePercent(score),
-    ),
-  ]);
-  return [["Checks passed on the first try", ...Object.values(CONDITION_NAMES)], ...rows];
-}
+export const firstTryRows = (report: Report, { first }: TaskReport): string[][] =>
+  conditionTable(report, (side, condition) => {
+    const score = first[side][condition];
+    return score === null ? undefined : wholePercent(score);
+  });
 
 /** Its own, or that of the overall drop in which it took part. */
 export const causeOf = ({ total: { harm } }: Report, task: TaskReport): Cause | undefined =>
