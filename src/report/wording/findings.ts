@@ -132,6 +132,7 @@ export function nextSteps(report: Report, { hasSteps = false } = {}): Sentence[]
       say`Reword an ignored rule, or move it to where the agent reads it while doing that step.`,
     rowsWith(behaviour, "dropped").length > 0 && say`Put a dropped rule back, unless you meant to drop it.`,
     report.tasks.some(({ intended }) => intended) && say`Review the rewritten tasks: is what they now expect right?`,
+    Boolean(report.retired?.length) && say`Tell the users of a retired skill that it is gone.`,
     proposed.some(({ passed }) => passed === false) && say`Mend the skill, or those of its new tasks that fail.`,
     gates &&
       (usage?.tokens.rose || usage?.steps.rose) &&
