@@ -73,7 +73,10 @@ export function manifestsAmong(paths: Iterable<string>, skillFolders: ReadonlySe
 }
 
 const workingOnly = (fields: Fields): [string, unknown][] =>
-  Object.entries(fields).filter(([key]) => WORKING_KEYS.has(key));
+  sortBy(
+    Object.entries(fields).filter(([key]) => WORKING_KEYS.has(key)),
+    ([key]) => key,
+  );
 
 const listedIn = ({ plugins }: Fields): Fields[] => (Array.isArray(plugins) ? plugins.filter(isObject) : []);
 
@@ -130,7 +133,7 @@ function pluginsIn(
       ? shelvesIn(offer)
       : [...usual, ...shelvesIn(offer)];
   const plugin = (name: unknown, offered: readonly PluginEntry[]): Plugin => ({
-    name: typeof name === "string" ? name : posix.basename(folder),
+    name: (typeof name === "string" && name) || (folder === "." ? "plugin" : posix.basename(folder)),
     folder,
     shelves: unique(offered.length > 0 ? offered.flatMap(shelvesOf) : usual),
     manifests: own.map(({ file }) => file),

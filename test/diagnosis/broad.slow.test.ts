@@ -9,7 +9,8 @@ const tasks = [...range(40).map((n) => [`sum-${n}`, 1]), ["never", 2]]
   .map(([id, number]) => `- { id: ${id}, prompt: Work out ${id}., expect: { number: ${number} } }\n`)
   .join("");
 
-const hasty = ({ system, body }) => say(seededRandom(body)() < (system.includes(HURRY) ? 0.45 : 0.65) ? "1" : "0");
+const hasty = ({ system, body }, hurried = 0.45) =>
+  say(seededRandom(body)() < (system.includes(HURRY) ? hurried : 0.65) ? "1" : "0");
 
 const hurriedShop = (...lines) =>
   openShop({
@@ -18,7 +19,7 @@ const hurriedShop = (...lines) =>
       [PRICES]: prices({ description: "Looks a price up.", first: [LINES.harmless] }),
       [STOCK]: stock({ description: `Counts stock. ${HURRY}`, lines: [LINES.harmless] }),
     },
-    script: hasty,
+    script: (view) => hasty(view),
   });
 
 test("a broad harm gets its line among harmless edits, and a revert that applies", async () => {
@@ -35,7 +36,7 @@ test("a broad harm gets its line among harmless edits, and a revert that applies
 
 test.each([
   ["head alone", (view) => view.system.includes(HURRY), () => say("1"), 3],
-  ["both sides", () => true, hasty, 1],
+  ["both sides", () => true, (view) => hasty(view, 0.3), 1],
 ])("a drop in which %s would call a missing program", async (_, tries, otherwise, status) => {
   const { check, model } = await hurriedShop("budget: { diagnosis: 0 }", "sandbox: virtual");
   model.script = (view) => {

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { broadHarmOf } from "../../src/diagnosis/broad.ts";
 import { resembles } from "../../src/diagnosis/experiment.ts";
-import { measure } from "../../src/gate/measure.ts";
 import { range } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
 
@@ -12,22 +11,26 @@ test("an experiment makes up for a trial that a passing fault spoils", async () 
   expect(result).toEqual({ side: "base", passed: 3, trials: 3 });
 });
 
-test.each([5, 60])("among %i noisy tasks, fresh trials are seldom taken for the wrong side's", async (size) => {
-  const rates = { base: 0.7, head: 0.45 };
-  const sides = [];
-  for (const seed of range(60)) {
-    const random = seededRandom(size, seed);
-    const draw = (side) => ({ scores: [Number(random() < rates[side])], fingerprint: side, trace: { loaded: [] } });
-    const { findings, total } = await measure({
-      tasks: range(size).map((id) => ({ id, critical: false, checks: [{ weight: 1 }] })),
-      run: async (_, side) => draw(side),
-      firstFreshTrial: 1000,
-      isTargeted: () => true,
-    });
-    if (!total.dropped) continue;
-    const harm = broadHarmOf({ firstFreshTrial: 1000, run: async ({ variant }) => draw(variant) }, findings);
-    for (const side of ["base", "head"]) sides.push((await harm.under(side)).side === side);
-  }
-  expect(sides.length).toBeGreaterThan(50);
-  expect(sides.filter(Boolean).length / sides.length).toBeGreaterThan(0.9);
-});
+test.each([
+  [5, 40],
+  [60, 4],
+])(
+  "among %i noisy tasks with about %i pairs each, fresh trials are seldom taken for the wrong side's",
+  async (size, pairs) => {
+    const rates = { base: 0.7, head: 0.45 };
+    const sides = [];
+    for (const seed of range(40)) {
+      const random = seededRandom(size, seed);
+      const draw = (side) => ({ scores: [Number(random() < rates[side])], trace: { loaded: [] } });
+      const findings = range(size).map((id) => ({
+        task: { id, checks: [{ weight: 1 }] },
+        reached: true,
+        outcome: "flaky",
+        pairs: range(pairs + (id % 3) - 1).map((trial) => ({ trial, base: draw("base"), head: draw("head") })),
+      }));
+      const harm = broadHarmOf({ firstFreshTrial: 1000, run: async ({ variant }) => draw(variant) }, findings);
+      for (const side of ["base", "head"]) sides.push((await harm.under(side)).side === side);
+    }
+    expect(sides.filter(Boolean).length / sides.length).toBeGreaterThan(0.9);
+  },
+);

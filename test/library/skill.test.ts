@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { fileDigest, textFile } from "../../src/files.ts";
 import { compareLibraries } from "../../src/library/changes.ts";
+import { parseJsonObject } from "../../src/library/json.ts";
 import { assembleLibrary } from "../../src/library/library.ts";
 import { resolvedBody } from "../../src/library/placeholders.ts";
 import { parseSkill } from "../../src/library/skill.ts";
@@ -143,4 +144,38 @@ test.each([
   const head = headWith({ [path]: text });
   const broken = [...madeInvalid(base, head, compareLibraries(base, head)).keys()];
   expect(broken.map((one) => one.path)).toEqual(isBroken ? [path] : []);
+});
+
+test("any JSON text gives values, or a reason with a line of the text", () => {
+  const piece = fc.constantFrom(...'{|}|[|]|,|:|\n|"a"|1|null|\'|//|a long enough word'.split("|"));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 14 }), (pieces) => {
+      const text = pieces.join("");
+      const json = parseJsonObject(textFile(text));
+      if ("values" in json) expect(json.values).toEqual(JSON.parse(text));
+      else expect(text.split("\n")[json.line - 1], json.reason).toBeDefined();
+    }),
+    { numRuns: 400 },
+  );
+});
+
+test("a manifest of any shape, and text past the limits, are read without a throw", () => {
+  const key = fc.constantFrom("name", "source", "skills", "plugins", "commands", "hooks", "metadata", "pluginRoot");
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(null, 1, "", "./", "../..", "/", "./skills"),
+      fc.array(tie("value"), { maxLength: 2 }),
+      fc.dictionary(key, tie("value")),
+    ),
+  }));
+  const withManifests = (text) =>
+    libraryOf({ [PATH]: PLAIN, ".claude-plugin/plugin.json": text, ".claude-plugin/marketplace.json": text });
+  fc.assert(
+    fc.property(fc.dictionary(key, value), (manifest) => withManifests(JSON.stringify(manifest)).skills.length === 1),
+  );
+  expect(withManifests(`{"a":${"[".repeat(20_000)}${"]".repeat(20_000)}}`).invalid[0].reason).toContain("100 levels");
+  expect(parseSkill(PATH, withHeader("a: b\n".repeat(200_000)))).toMatchObject({
+    reason: expect.stringContaining("over"),
+  });
 });

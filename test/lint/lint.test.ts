@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { readForLint } from "../../src/commands/lint.ts";
 import { lintLibrary } from "../../src/lint/lint.ts";
 import { range } from "../../src/lists.ts";
-import { link, prepare, skill, skillsIn, tasksFor } from "../library/kit.ts";
+import { link, prepare, readingOf, skill, skillsIn, tasksFor } from "../library/kit.ts";
 import { repository } from "../support/repository.ts";
 import { PRICES, prices, STOCK, shopFiles, skillFile, stock } from "../support/shop.ts";
 
@@ -151,4 +151,15 @@ test("a pull request that renames a skill is told of the tasks that keep the old
   const repo = repository(shopFiles());
   repo.write({ "skills/stock": null, "skills/store/SKILL.md": stock().replace("name: stock", "name: store") });
   expect(brief((await prepare(repo)).lint)).toContain("evals/tasks.yml:11 unknown-skill");
+});
+
+test.each([
+  ["anthropic/claude-sonnet-4-6", 5, false],
+  ["anthropic/claude-sonnet-4-6", 7, true],
+  ["anthropic/claude-haiku-5-5", 80, false],
+  ["anthropic/claude-haiku-5-5", 86, true],
+])("with %s, %i descriptions of 275 characters are over the budget: %s", async (model, count, isOver) => {
+  const files = range(count).map((n) => [`skills/s${n}/SKILL.md`, skillFile(`s${n}`, `${n}`.padEnd(275, "x"))]);
+  const findings = lintLibrary({ ...(await readingOf(Object.fromEntries(files))), tasks: [], model });
+  expect(findings.some(({ rule }) => rule === "listing-budget")).toBe(isOver);
 });

@@ -41,7 +41,7 @@ function breachesOf({ name, named, described, description, folder, fields }: Ski
       "name folder",
       named &&
         folder !== "." &&
-        name.normalize() !== home.normalize() &&
+        name.normalize("NFKC") !== home.normalize("NFKC") &&
         `The name "${name}" is not the folder's, "${home}". Make them equal.`,
     ],
     [
