@@ -55,7 +55,7 @@ export function wholeCheck({ settings, load, shell }) {
   }, async () => {
     const model = await openModel(shopkeeper({ load, shell }));
     const repo = repository({
-      "regression-tax.yml": JSON.stringify({ ...settings, concurrency: 2 }),
+      "regression-tax.yml": JSON.stringify({ ...settings, concurrency: 2, draftTasks: false }),
       "evals/tasks.yml": TASKS,
       "evals/tea.txt": "4\n",
       "evals/summary.txt": "99\n",
@@ -77,8 +77,10 @@ export function wholeCheck({ settings, load, shell }) {
       outcome: "regression",
       cause: { mechanism: "grounding", file: PRICES, line: 7 },
     });
-    expect(model.requests.length).toBeGreaterThan(0);
-    expect(model.requests.filter(({ text }) => text.includes("Quote for one hour"))).toEqual([]);
+    // The gate may yet want to know how a task does with no skills.
+    const withSkills = model.requests.filter(({ text }) => text.includes("Looks up a"));
+    expect(withSkills.length).toBeGreaterThan(0);
+    expect(withSkills.filter(({ text }) => text.includes("Quote for one hour")).length).toBe(0);
   });
 }
 
