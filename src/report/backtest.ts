@@ -34,7 +34,7 @@ export function resultOfCommit(report: Report): Omit<BacktestCommit, "commit" | 
   return {
     verdict: report.verdict,
     mark: MARKS[toneOf(report)],
-    headline: headline(report),
+    headline: [headline(report), ...report.problems.slice(0, 1)].join(". "),
     changes: report.coverage.length,
     tested: report.coverage.filter(({ gap }) => !gap).length,
     cost: { paidCalls, replayedCalls, tokens, dollars },
@@ -67,8 +67,10 @@ export function backtestRows({ commits }: Backtest): string[][] {
 const countWith = ({ commits }: Backtest, result: string): number =>
   commits.filter((one) => commitResult(one) === result).length;
 
-export const backtestHeadline = (backtest: Backtest): string =>
-  `The gate would have blocked ${countWith(backtest, "blocked") || "none"} of ${counted(backtest.commits.length, "commit")}`;
+export function backtestHeadline(backtest: Backtest): string {
+  const open = countWith(backtest, "no verdict");
+  return `The gate would have blocked ${countWith(backtest, "blocked") || "none"} of ${counted(backtest.commits.length, "commit")}${open > 0 ? `, and has no verdict on ${open}` : ""}`;
+}
 
 export function backtestSummary(backtest: Backtest): string {
   const { commits, passedOver } = backtest;

@@ -110,7 +110,7 @@ test("each untested file or key is named with its reason, and 300 of them take o
     `\`allowed-tools\` in \`${FILE}\` was not tested: no task read it.`,
   );
   const many = quiet({ coverage: range(300).map((index) => unread(`skills/prices/${index}.md`)) });
-  expect(shown(many)).toContain("300 changes were not tested, in `prices` (300)");
+  expect(shown(many)).toMatch(/In `skills\/prices\/`, `0.md`, .* and 292 more were not tested/);
   expect(shown(many).length).toBeLessThan(1000);
 });
 
@@ -129,4 +129,22 @@ test.each([
   [{ unpriced: ["house"] }, "cost 45,000 tokens (no price is known for house)"],
 ])("the cost, given %j", (money, words) => {
   expect(shown(quiet({ cost: { ...REPORTS.passed.cost, ...money } }))).toContain(words);
+});
+
+test("a harm by a file's mode blames no instructions", () => {
+  const tea = task("tea", "regression");
+  const culprit = [{ file: "run.sh", line: 1, added: [], removed: [] }];
+  const comment = shown(report([{ ...tea, cause: { ...tea.cause, mechanism: "method", culprit } }]));
+  expect(comment).toMatch(/mode or line ends.*Restore the file/s);
+  expect(comment).not.toContain("instructions");
+});
+
+test("reasons that differ only in a skill's name share a line, and many skills' files are counted", () => {
+  const coverage = range(30).map((index) => {
+    const skill = `skill-${index % 3}`;
+    return { ...unread(`skills/${skill}/${index}.md`), skill, gap: `no task is about ${skill} or loads it` };
+  });
+  expect(shown(quiet({ coverage }))).toContain(
+    "- 30 files were not tested: 10 of `skill-0`, 10 of `skill-1`, 10 of `skill-2`. For each: no task is about its skill or loads it.",
+  );
 });

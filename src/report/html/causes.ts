@@ -15,7 +15,7 @@ const cardList = (cards: readonly Markup[]): Content => firstOpen(cards, MOST_OP
 
 /** The lines at fault carry their place, so the sentence leaves it out. */
 export const whyBlock = (cause: Cause): Markup =>
-  markup`<p><b>Why:</b> ${prose(words.whyLine({ ...cause, culprit: [] }))}</p>${culpritBlocks(cause.culprit)}`;
+  markup`<p><b>Why:</b> ${prose(words.whyLine(cause, []))}</p>${culpritBlocks(cause.culprit)}`;
 
 export function causesSection(report: Report): Content {
   const cards = words.causeGroups(report).map((group) => {

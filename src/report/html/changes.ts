@@ -3,7 +3,7 @@ import { counted } from "../../words.ts";
 import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows, type WrittenTask } from "../behaviour.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
-import { type Change, changesOf } from "../wording/coverage.ts";
+import { type Change, changesOf, fileOf } from "../wording/coverage.ts";
 import { lintLines } from "../wording/findings.ts";
 import { closed, names, say } from "../wording/sentence.ts";
 import { bullets, codeLine, folded, type Hunk, hunkLines, prose, section, table } from "./parts.ts";
@@ -42,10 +42,7 @@ function writtenTaskCard({ id, prompt, files, checks }: WrittenTask): Markup {
 
 /** Each changed file with its lines and what tested them, the untested first. */
 export function changesSection(report: Report): Content {
-  const files = sortBy(
-    groupBy(changesOf(report), ({ skill, file }) => file ?? skill),
-    ([, changes]) => Number(!changes.some(({ gap }) => gap)),
-  );
+  const files = sortBy(groupBy(changesOf(report), fileOf), ([, changes]) => Number(!changes.some(({ gap }) => gap)));
   const lint = lintLines(report).map((line) => prose(line));
   const body = [
     files.length > 0 && markup`<p class="quiet">Of a long change, only the start is shown.</p>`,

@@ -24,8 +24,14 @@ export const mechanismsOf = (cause?: Cause): string =>
   capitalized([cause?.mechanism ?? "unclassified", ...(cause?.also ?? [])].join(" and "));
 
 /** The mechanisms' names in plain words. */
-export const meaningOf = ({ mechanism, also }: Cause): string =>
-  [mechanism, ...also].map((name) => MEANINGS[name]).join(", and ");
+export function meaningOf({ mechanism, also, culprit }: Cause): string {
+  if (mechanism === "method" && culprit.length > 0 && !culprit.some(hasLines)) {
+    return "the harm is in a file's mode or line ends, and not in its words";
+  }
+  return [mechanism, ...also].map((name) => MEANINGS[name]).join(", and ");
+}
+
+export const hasLines = ({ added, removed }: Cause["culprit"][number]): boolean => added.length + removed.length > 0;
 
 export const placesOf = (cause?: Cause): string[] =>
   unique(cause?.culprit.map(({ file, line }) => `${file}:${line}`) ?? []);
@@ -108,8 +114,7 @@ function exampleOf([task]: readonly TaskReport[]): Sentence | undefined {
   return task && note ? say`In one failure of ${named(task.id)}: ${closed(clipped(note, 200))}` : undefined;
 }
 
-export function whyLine(cause: Cause): Sentence {
-  const places = placesOf(cause);
+export function whyLine(cause: Cause, places = placesOf(cause)): Sentence {
   const where = places.length > 0 && say` at ${names(places, 3)}`;
   return say`${mechanismsOf(cause)}${where}: ${meaningOf(cause)}. ${clipped(cause.evidence, 500)}`;
 }
@@ -125,10 +130,10 @@ export function offeredFixes({ fixes, tasks }: Report): { name: string; fix: Fix
 export const patchName = (index: number): string => `fix-${index + 1}.patch`;
 
 export const fixTitle = ({ kind }: Fix): string =>
-  kind === "revert" ? "undo the lines at fault" : "a model's rewrite of the lines at fault";
+  kind === "revert" ? "undo what does the harm" : "a model's rewrite of the lines at fault";
 
 export function fixLine({ kind, tasks, passed, trials, gainsKept, gainsTried }: Fix): string {
-  const what = kind === "revert" ? "With these lines undone" : "With this model-written rewrite";
+  const what = kind === "revert" ? "With this undone" : "With this model-written rewrite";
   const broken = tasks.length === 1 ? "the broken task" : `the ${figure(tasks.length)} broken tasks`;
   const gains =
     gainsTried > 0

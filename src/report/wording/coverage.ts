@@ -1,13 +1,15 @@
 import { groupBy, sortBy, unique } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import type { Report } from "../schema.ts";
-import { closed, named, type Sentence, say, some } from "./sentence.ts";
+import { closed, named, names, type Sentence, say, some } from "./sentence.ts";
 import { framingOf } from "./sides.ts";
 
 const MOST_NAMED_FILES = 8;
 
 /** A changed file, or a changed key of its front matter. */
 export type Change = Report["coverage"][number];
+
+export const fileOf = ({ skill, file }: Change): string => file ?? skill;
 
 export const changesOf = (report: Report): Change[] => (framingOf(report).gates ? report.coverage : []);
 
@@ -19,26 +21,46 @@ export const isBlind = (report: Report): boolean =>
 export const changeName = ({ skill, file = skill, key }: Change): Sentence =>
   key ? say`${named(key)} in ${named(file)}` : named(file);
 
-/** One sentence for each reason, the commonest first. Many files are told by their skills. */
+/** One sentence for each reason, the commonest first. Reasons that differ only in the skill's name are one. */
 export function untestedLines(untested: readonly Change[]): Sentence[] {
-  return sortBy(
-    groupBy(untested, ({ gap = "" }) => closed(gap)),
-    ([, changes]) => -changes.length,
-  ).map(([gap, changes]) => {
-    const files = some(changes.map(changeName), MOST_NAMED_FILES);
-    if (changes.length === 1) return say`${files} was not tested: ${gap}`;
-    const bySkill = [...groupBy(changes, ({ skill }) => skill)];
-    if (changes.length <= MOST_NAMED_FILES || bySkill.length === changes.length) {
-      return say`${files} were not tested. For each: ${gap}`;
-    }
-    const skills = bySkill.map(([skill, { length }]) => say`${named(skill)} (${figure(length)})`);
-    return say`${figure(changes.length)} changes were not tested, in ${some(skills, MOST_NAMED_FILES)}: ${some(changes.map(changeName), 2)}. For each: ${gap}`;
+  const general = ({ gap = "", skill }: Change): string =>
+    gap
+      .split(" ")
+      .map((word) => (word === skill ? "its skill" : word))
+      .join(" ");
+  return sortBy(groupBy(untested, general), ([, changes]) => -changes.length).map(([shared, changes]) => {
+    const [gap = "", other] = unique(changes.map(({ gap }) => gap));
+    const files = [...groupBy(changes, fileOf)];
+    if (changes.length === 1) return say`${some(changes.map(changeName))} was not tested: ${closed(gap)}`;
+    return say`${untestedFiles(files)} For each: ${closed(other === undefined ? gap : shared)}`;
   });
+}
+
+/** Their shared folder is named once, and many files are told by their skills. */
+function untestedFiles(files: readonly [file: string, changes: Change[]][]): Sentence {
+  const folder = files.length > 1 ? sharedFolder(files.map(([file]) => file)) : "";
+  const items = files.map(([file, changes]) => {
+    const [name, keys] = [named(file.slice(folder.length)), changes.flatMap(({ key }) => key ?? [])];
+    if (keys.length === 0) return name;
+    return keys.length < changes.length ? say`${name} with its ${names(keys)}` : say`${names(keys)} in ${name}`;
+  });
+  const where = folder && say`In ${named(folder)}, `;
+  const bySkill = [...groupBy(files, ([, [first]]) => first?.skill ?? "")];
+  if (files.length <= MOST_NAMED_FILES || bySkill.length === 1 || bySkill.length === files.length) {
+    return say`${where}${some(items, MOST_NAMED_FILES)} were not tested.`;
+  }
+  const skills = bySkill.map(([skill, { length }]) => say`${figure(length)} of ${named(skill)}`);
+  return say`${figure(files.length)} files were not tested: ${some(skills, MOST_NAMED_FILES)}.`;
+}
+
+function sharedFolder(paths: readonly string[]): string {
+  const folders = (paths[0] ?? "").split("/").map((_, depth, parts) => `${parts.slice(0, depth + 1).join("/")}/`);
+  return folders.findLast((folder) => paths.every((path) => path.startsWith(folder))) ?? "";
 }
 
 /** As "2 of 3 changed files tested". A file with an untested key is not tested. */
 export function testedShare(report: Report): string | undefined {
-  const files = (changes: readonly Change[]): number => unique(changes.map(({ skill, file }) => file ?? skill)).length;
+  const files = (changes: readonly Change[]): number => unique(changes.map(fileOf)).length;
   const all = files(changesOf(report));
   if (all === 0 || report.headModel) return undefined;
   return `${figure(all - files(untestedOf(report)))} of ${counted(all, "changed file")} tested`;

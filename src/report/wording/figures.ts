@@ -31,7 +31,7 @@ export function scope(report: Report): string[] {
   const isPartial = framingOf(report).gates && sample.reached < sample.tasks;
   const facts = [
     sample.tasks > 0 &&
-      `ran ${sample.tasks < sample.of ? `${figure(sample.tasks)} of ${figure(sample.of)} tasks` : counted(sample.tasks, "task")}${isPartial ? ` (${figure(sample.reached)} saw the change)` : ""}`,
+      `ran ${sample.tasks < sample.of ? `${figure(sample.tasks)} of ${figure(sample.of)} tasks` : counted(sample.tasks, "task")}${isPartial ? ` (${sample.reached > 0 ? figure(sample.reached) : "none"} saw the change)` : ""}`,
     proposed.length > 0 && `${counted(proposed.length, "task")} from this change`,
     written > 0 && counted(written, "model-written task"),
     report.tasks.length + proposed.length + written > 0 && testedShare(report),

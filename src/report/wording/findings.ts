@@ -2,7 +2,7 @@ import { groupBy, sortBy, unique } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import { rowsWith } from "../behaviour.ts";
 import type { Report, TaskReport } from "../schema.ts";
-import { causeGroups, idsOf, offeredFixes, passesLine, tasksWith } from "./causes.ts";
+import { causeGroups, hasLines, idsOf, offeredFixes, passesLine, tasksWith } from "./causes.ts";
 import { type Change, untestedLines, untestedOf } from "./coverage.ts";
 import { usageLine } from "./figures.ts";
 import { capitalized, closed, named, names, present, type Sentence, say } from "./sentence.ts";
@@ -104,8 +104,8 @@ export const notes = (report: Report): Sentence[] =>
 
 /** A task that could not be read makes a pass amber, and only a note names it. */
 export const needsNotes = (report: Report): boolean =>
-  report.verdict === "inconclusive" ||
-  ([...report.grounds, ...(report.cautions ?? [])].includes("untested") && untestedOf(report).length === 0);
+  [...report.grounds, ...(report.cautions ?? [])].includes("untested") &&
+  untestedOf(report).length + unmeasuredOf(report).length === 0;
 
 export const lintLines = ({ lint }: Report): Sentence[] =>
   lint.map(({ file, line, message }) => say`${named(`${file}:${line}`)}: ${message}`);
@@ -156,9 +156,11 @@ function repairs(report: Report): (Sentence | false | undefined)[] {
   const own = broken.filter(({ modelWritten }) => !modelWritten);
   const rewritten = new Set(idsOf(report.proposed.filter(({ kind, passed }) => kind === "edited" && passed)));
   const culprits = groups.flatMap(({ cause }) => cause?.culprit ?? []);
-  const edit = culprits.every(({ added }) => added.length === 0)
-    ? "Put back what the removed lines said"
-    : "Reword or remove the lines at fault";
+  const edit = !culprits.some(hasLines)
+    ? "Restore the file as it was"
+    : culprits.every(({ added }) => added.length === 0)
+      ? "Put back what the removed lines said"
+      : "Reword or remove the lines at fault";
   const mend = report.headModel
     ? say`Stay with ${named(report.model)}, or adapt the skills until the new model passes these tasks.`
     : culprits.length > 0 && say`${edit}${offeredFixes(report).length > 0 && ", or apply the tested fix below"}.`;
