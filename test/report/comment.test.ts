@@ -110,7 +110,7 @@ test("each untested file or key is named with its reason, and 300 of them take o
     `\`allowed-tools\` in \`${FILE}\` was not tested: no task read it.`,
   );
   const many = quiet({ coverage: range(300).map((index) => unread(`skills/prices/${index}.md`)) });
-  expect(shown(many)).toMatch(/In `skills\/prices\/`, `0.md`, .* and 292 more were not tested/);
+  expect(shown(many)).toMatch(/- `0.md`, .* and 292 more \(all under `skills\/prices\/`\) were not tested/);
   expect(shown(many).length).toBeLessThan(1000);
 });
 
@@ -145,6 +145,6 @@ test("reasons that differ only in a skill's name share a line, and many skills' 
     return { ...unread(`skills/${skill}/${index}.md`), skill, gap: `no task is about ${skill} or loads it` };
   });
   expect(shown(quiet({ coverage }))).toContain(
-    "- 30 files were not tested: 10 of `skill-0`, 10 of `skill-1`, 10 of `skill-2`. For each: no task is about its skill or loads it.",
+    "- 30 files were not tested: 10 used by `skill-0`, 10 used by `skill-1`, 10 used by `skill-2`. For each: no task is about its skill or loads it.",
   );
 });

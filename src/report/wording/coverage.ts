@@ -44,12 +44,12 @@ function untestedFiles(files: readonly [file: string, changes: Change[]][]): Sen
     if (keys.length === 0) return name;
     return keys.length < changes.length ? say`${name} with its ${names(keys)}` : say`${names(keys)} in ${name}`;
   });
-  const where = folder && say`In ${named(folder)}, `;
+  const where = folder && say` (all under ${named(folder)})`;
   const bySkill = [...groupBy(files, ([, [first]]) => first?.skill ?? "")];
   if (files.length <= MOST_NAMED_FILES || bySkill.length === 1 || bySkill.length === files.length) {
-    return say`${where}${some(items, MOST_NAMED_FILES)} were not tested.`;
+    return say`${some(items, MOST_NAMED_FILES)}${where} were not tested.`;
   }
-  const skills = bySkill.map(([skill, { length }]) => say`${figure(length)} of ${named(skill)}`);
+  const skills = bySkill.map(([skill, { length }]) => say`${figure(length)} used by ${named(skill)}`);
   return say`${figure(files.length)} files were not tested: ${some(skills, MOST_NAMED_FILES)}.`;
 }
 
