@@ -3,7 +3,7 @@ import { explainTask } from "../report/explain.ts";
 import { code, codeBlock, table, text } from "../report/markdown.ts";
 import { legible } from "../report/plain.ts";
 import type { Report } from "../report/schema.ts";
-import { shortRevision } from "../report/summary.ts";
+import { shortRevision } from "../report/wording/figures.ts";
 import { clipped, counted } from "../words.ts";
 import { MOST_FINDINGS } from "./acceptance.ts";
 import type { Comment, PullRequest } from "./api.ts";

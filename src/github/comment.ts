@@ -1,6 +1,6 @@
 import type { Progress } from "../episodes/runner.ts";
 import { code, text } from "../report/markdown.ts";
-import { shortRevision } from "../report/summary.ts";
+import { shortRevision } from "../report/wording/figures.ts";
 import { figure } from "../words.ts";
 import type { Acceptance } from "./acceptance.ts";
 import { type Gate, usage } from "./gate.ts";

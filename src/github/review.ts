@@ -6,8 +6,7 @@ import { rowsWith } from "../report/behaviour.ts";
 import { codeBlock } from "../report/markdown.ts";
 import { legible } from "../report/plain.ts";
 import type { Fix } from "../report/schema.ts";
-import { causeGroups, fixLine, mechanismsOf } from "../report/summary.ts";
-import { offeredFixes } from "../report/wording/causes.ts";
+import { causeGroups, fixLine, idsOf, meaningOf, mechanismsOf, offeredFixes } from "../report/wording/causes.ts";
 import { clipped, counted, figure, listed } from "../words.ts";
 import type { Annotation, LineComment, PullRequest } from "./api.ts";
 import type { SettledRun } from "./evaluate.ts";
@@ -51,17 +50,12 @@ export function annotationsOf({ report, status }: SettledRun): Annotation[] {
       message: reason,
     }),
   );
-  const culprits = causeGroups(report).flatMap(({ cause, tasks }) =>
-    (cause?.culprit ?? []).map(
-      ({ file, line }): Annotation => ({
-        level,
-        file,
-        line,
-        title: `${mechanismsOf(cause)}: harms ${counted(tasks.length, "task")}`,
-        message: clipped(`Harms ${listed(tasks.map(({ id }) => id))}. ${cause?.evidence}`, 1000),
-      }),
-    ),
-  );
+  const culprits = causeGroups(report).flatMap(({ cause, tasks }): Annotation[] => {
+    if (!cause) return [];
+    const title = `${mechanismsOf(cause)}: harms ${counted(tasks.length, "task")}`;
+    const message = clipped(`Harms ${listed(idsOf(tasks))}: ${meaningOf(cause)}. ${cause.evidence}`, 1000);
+    return cause.culprit.map(({ file, line }) => ({ level, file, line, title, message }));
+  });
   const lint = [...(report.faults ?? []), ...report.lint].map(
     ({ file, line, rule, message }): Annotation => ({ level: "warning", file, line, title: rule, message }),
   );

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Report } from "../report/schema.ts";
-import { headline, toneOf } from "../report/summary.ts";
+import { headline, toneOf } from "../report/wording/verdict.ts";
 import { clipped } from "../words.ts";
 import { findingsOf, MOST_FINDINGS, scopeSchema } from "./acceptance.ts";
 import type { LoadedChange } from "./load.ts";

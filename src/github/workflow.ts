@@ -67,12 +67,6 @@ ${section("with", inputs)}${section("env", env)}`;
   return { text, steps };
 }
 
-export const workflowText = (model: string, branch?: string): string =>
-  workflowFor({ config: { agent: "built-in", model, also: [] }, branch }).text.replace(
-    / {8}with:\n.*\n| {2}workflow_dispatch:\n/g,
-    "",
-  );
-
 const expression = (source: string): string => `\${{ ${source} }}`;
 
 /** Quoted unless YAML reads it as the same string without. */

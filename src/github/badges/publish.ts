@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { makeBadge } from "badge-maker";
 import { InputError } from "../../errors.ts";
-import { shortRevision, taxOf } from "../../report/summary.ts";
+import { shortRevision, taxOf } from "../../report/wording/figures.ts";
 import { asJson } from "../../report/write.ts";
 import { signed } from "../../words.ts";
 import type { Job } from "../job.ts";

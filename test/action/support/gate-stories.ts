@@ -19,7 +19,7 @@ export function gateStories(open) {
       accepted: "false",
     });
     for (const shown of [pull.text(), blocked.summary]) expect(shown).toMatch(/### ❌.*`tea`, `jam`/s);
-    expect(blocked.log).toContain(`file=${PRICES},line=9::Harms tea, jam.`);
+    expect(blocked.log).toContain(`file=${PRICES},line=9::Harms tea, jam:`);
     expect([...new Set(hub.statuses.map(({ state }) => state))]).toEqual(["pending", "failure"]);
     expect(blocked.requests.length).toBeLessThanOrEqual(15);
     expect(readdirSync(blocked.workspace)).toEqual([]);
