@@ -26,6 +26,7 @@ test.each([
         task: { id, checks: [{ weight: 1 }] },
         reached: true,
         outcome: "flaky",
+        episodes: { base: [], head: [] },
         pairs: range(pairs + (id % 3) - 1).map((trial) => ({ trial, base: draw("base"), head: draw("head") })),
       }));
       const harm = broadHarmOf({ firstFreshTrial: 1000, run: async ({ variant }) => draw(variant) }, findings);

@@ -53,7 +53,7 @@ function pathsOf({ kind, text }: Mention, file: string, owner: Component, { tree
 const isTemplate = (path: string, { folder }: Component): boolean =>
   /template|example|changelog|\bassets\//i.test(posix.relative(folder, path));
 
-const GIVES_EXAMPLE = /\bexamples?\b[^.]*[:,]|\be\.g\.|\bsuch as\b|\bwould be\b|\bbad\b/i;
+const GIVES_EXAMPLE = /\bexamples?\b[^.]*[:,]|\be\.g\.|\bsuch as\b|\bbad\b/i;
 
 function referencesIn(
   file: string,
@@ -98,7 +98,12 @@ export const deadReferences: Rule = (subject, components) => {
           !name.startsWith(".") &&
           [...library.files.keys()].some((path) => path.endsWith(`/${name}`) && !isWithin(path, owner.folder));
         const words = textAt(library, file).split("\n")[line - 1] ?? "";
-        if ((isElsewhere && !words.includes(`(${name}`)) || GIVES_EXAMPLE.test(words.split(name)[0] ?? "")) return [];
+        if (
+          (isElsewhere && !words.includes(`(${name}`)) ||
+          GIVES_EXAMPLE.test(words.split(name)[0] ?? "") ||
+          /\bwould be\b/.test(words)
+        )
+          return [];
         const real = paths.map((path) => tree.locate(path)).find((path) => path !== undefined);
         const isKept = real !== undefined && subject.isWithheld(real);
         // Past the top of a skill that is checked by itself, nothing is known.
