@@ -5,7 +5,7 @@ import type { Task } from "../tasks/task.ts";
 import { clipped } from "../words.ts";
 import type { DraftResults } from "./drafting.ts";
 import { type Episodes, resultOfPromise } from "./promises.ts";
-import { ownWordsIn, ruleOn } from "./ruling.ts";
+import { ruleOn } from "./ruling.ts";
 import { rulesChanged, type Target } from "./subjects.ts";
 import { type Drafted, type DraftingContext, type Kept, missOf } from "./tryout.ts";
 import type { DraftCheck } from "./write.ts";
@@ -64,13 +64,9 @@ export const writtenTaskOf = ({ subject: _, task: __, checks, ...rest }: Kept): 
 
 async function judge(context: DraftingContext, { targets, findings, promises }: Runs, kept: Kept): Promise<Judged> {
   const finding = findings.find(({ task }) => task === kept.task);
-  const episodes = finding
-    ? { base: finding.pairs.map(({ base }) => base), head: finding.pairs.map(({ head }) => head) }
-    : (promises.get(kept.task) as Episodes);
-  const { onHead } = targets.find(({ subjects }) => subjects.includes(kept.subject)) as Target;
-  const added = targets.flatMap(({ subjects }) =>
-    subjects.flatMap(({ side, marked }) => (side === "head" ? [...marked] : [])),
-  );
+  const episodes = finding?.episodes ?? (promises.get(kept.task) as Episodes);
+  const target = targets.find(({ subjects }) => subjects.includes(kept.subject)) as Target;
+  const change = { prompt: kept.prompt, target, edits: targets.flatMap(({ edits }) => edits) };
 
   async function rowFor(check: DraftCheck, index: number): Promise<BehaviourRow[]> {
     const tally = (side: readonly GradedEpisode[]): BehaviourRow["before"] => ({
@@ -85,10 +81,9 @@ async function judge(context: DraftingContext, { targets, findings, promises }: 
       return result ? [{ result, ...row }] : [];
     }
     if (!finding.confirmed.some((claim) => claim.check === index && claim.direction === "lost")) {
-      const moved = ownWordsIn(onHead, check) ?? row;
-      return finding.outcome === "unmeasured" ? [] : [{ result: "kept", ...row, file: moved.file, line: moved.line }];
+      return finding.outcome === "unmeasured" ? [] : [{ result: "kept", ...row }];
     }
-    const { result, rule } = await ruleOn(context.models, { check, prompt: kept.prompt, onHead, added });
+    const { result, rule } = await ruleOn(context.models, { check, ...change });
     return [{ result, ...row, ...(rule && { file: rule.file, line: rule.line, now: clipped(rule.text, 600) }) }];
   }
 

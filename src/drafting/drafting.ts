@@ -39,6 +39,7 @@ export async function testWithDrafts(
       run: (task, side, trial) => context.run({ task, variant: change[side], trial }),
       firstFreshTrial: change.firstFreshTrial,
       isTargeted: () => true,
+      lossesOnly: true,
     }),
     Promise.all(
       kept

@@ -7,12 +7,15 @@ import { estimateTokens } from "../models/model.ts";
 import { describeSubject } from "./request.ts";
 import { type Subject, type Target, targetsOf } from "./subjects.ts";
 
-/** For an edit of a few files. A wider change gets two for each. */
+/** For an edit of a few files. A wider change gets one for each file, or three for each component. */
 const USUAL_TASKS = 8;
 const MOST_PER_SUBJECT = { base: 5, head: 3 };
-/** The share of the budget's tokens that the tasks are planned to fit. */
-const SHARE_OF_BUDGET = 0.5;
-const USUAL = { episodes: 7, calls: 4, growthTokens: 1500, draftTokens: 3000 };
+/** The share of the budget's tokens that the tasks are planned to fit. The rest is for causes. */
+const SHARE_OF_BUDGET = 0.75;
+const USUAL = { calls: 3, growthTokens: 1500, draftTokens: 3000 };
+
+/** With the trial that chooses the task. A promise is repeated on both sides, and a keep task only where head fails. */
+const EPISODES = { base: 5, head: 8 };
 
 /** What drafting needs of a comparison. */
 export interface Change {
@@ -34,7 +37,7 @@ const callsPerEpisode = ({ part }: Subject): number => (part === "text" ? USUAL.
 
 function tokensPerTask(subject: Subject): number {
   const context = estimateTokens(describeSubject(subject)) + USUAL.growthTokens;
-  return USUAL.episodes * callsPerEpisode(subject) * context;
+  return EPISODES[subject.side] * callsPerEpisode(subject) * context;
 }
 
 /** Deals out the tasks: first one for each changed file, then one for each other subject, and so on. */
@@ -67,8 +70,8 @@ export function plannedDrafts(change: Change): Record<"tasks" | "episodes" | "ca
   const drafting = sum(room.map(([subject]) => estimateTokens(describeSubject(subject)) + USUAL.draftTokens));
   return {
     tasks: total(() => 1),
-    episodes: total(() => USUAL.episodes),
-    calls: room.length + total((subject) => USUAL.episodes * callsPerEpisode(subject)),
+    episodes: total(({ side }) => EPISODES[side]),
+    calls: room.length + total((subject) => EPISODES[subject.side] * callsPerEpisode(subject)),
     tokens: drafting + total(tokensPerTask),
   };
 }

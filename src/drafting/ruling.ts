@@ -4,8 +4,8 @@ import { searchIn } from "../search.ts";
 import { clipped } from "../words.ts";
 import { INSTRUCTIONS, ruling, SUBMIT_RULING } from "./prompts.ts";
 import { ask, type Models, showPassage } from "./request.ts";
-import { quoteFinder, type Rule, rulesIn, sameRuleIn } from "./rules.ts";
-import type { Passage } from "./subjects.ts";
+import { type Edit, quoteFinder, type Rule, sameRuleIn, sentencesIn } from "./rules.ts";
+import type { Target } from "./subjects.ts";
 import type { DraftCheck } from "./write.ts";
 
 const MOST = { passages: 4, characters: 30_000 };
@@ -13,10 +13,10 @@ const MOST = { passages: 4, characters: 30_000 };
 export interface LostRule {
   check: DraftCheck;
   prompt: string;
-  /** The changed file first. */
-  onHead: readonly Passage[];
-  /** Head's new rules, in any file. */
-  added: readonly Rule[];
+  /** The change that the task was written for. */
+  target: Target;
+  /** The edits of every file. */
+  edits: readonly Edit[];
 }
 
 export interface Ruling {
@@ -25,22 +25,42 @@ export interface Ruling {
   rule?: Rule;
 }
 
-/** Where head has every sentence that the check quotes. A line that is joined to a new one is still there. */
-export function ownWordsIn(passages: readonly Passage[], { rules }: DraftCheck): Rule | undefined {
-  const sentences = passages.flatMap((passage) => passage.rules);
-  const lines = (): Rule[] =>
-    passages.flatMap(({ path, lines }) =>
-      lines.flatMap((text, index) => rulesIn(path, text).map((rule) => ({ ...rule, line: index + 1 }))),
+const isAmong = (rules: readonly Rule[], { file, line }: Rule): boolean =>
+  rules.some((rule) => rule.file === file && rule.line <= line && line <= rule.lastLine);
+
+/**
+ * Where head has every sentence that the check quotes: in the rule's own file, in the main text, or newly in another
+ * file. A line of code must be the very one, since its like in another example or script is about something else.
+ */
+function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
+  const [added, removed] = [edits.flatMap((edit) => edit.added), edits.flatMap((edit) => edit.removed)];
+  const passages = target.onHead();
+  const found = check.rules.map((rule) => {
+    const isHome = ({ file }: Rule): boolean => [rule.file, target.path, target.main].includes(file);
+    const counts = (other: Rule): boolean =>
+      rule.isCode
+        ? isHome(other) && (!removed.includes(rule) || isAmong(added, other))
+        : isHome(other) || isAmong(added, other);
+    // A line that a new one runs into is no sentence of its own any more.
+    const joined = passages.flatMap(({ path, lines }) =>
+      added
+        .filter(({ file, line, lastLine }) => file === path && lastLine > line && !rule.isCode)
+        .flatMap(({ line, lastLine }) =>
+          lines.slice(line - 1, lastLine).flatMap((text, index) => sentencesIn(path, text, line + index)),
+        ),
     );
-  const found = rules.map((rule) => sameRuleIn(sentences, rule) ?? sameRuleIn(lines(), rule));
+    return sameRuleIn([...passages.flatMap(({ rules }) => rules).filter(counts), ...joined], rule);
+  });
   return found.every(Boolean) ? found[0] : undefined;
 }
 
 /** Says what head makes of a rule that the agent no longer follows. A ruling counts only if its quotation bears it out. */
-export async function ruleOn(models: Models, { check, prompt, onHead, added }: LostRule): Promise<Ruling> {
-  const standing = ownWordsIn(onHead, check);
-  const isNew = (rule: Rule): boolean =>
-    added.some(({ file, line, text }) => file === rule.file && line === rule.line && text === rule.text);
+export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
+  const { check, prompt, target, edits } = lost;
+  const [onHead, standing] = [target.onHead(), ownWordsIn(lost)];
+  // A rule that only moved is not new, and so cannot be what replaces it.
+  const added = edits.flatMap((edit) => edit.added).filter((rule) => !sameRuleIn(check.rules, rule));
+  const isNew = (rule: Rule): boolean => added.some(({ text }) => text === rule.text) && isAmong(added, rule);
   const rules = onHead.flatMap((passage) => passage.rules);
   const nearest = searchIn(rules, ({ text }) => text)(check.quote).map(({ item }) => item.file);
   const files = [...new Set([onHead[0]?.path, standing?.file ?? nearest[0], check.file, ...nearest])];

@@ -31,8 +31,10 @@ export interface Target {
   path: string;
   part: Part;
   edits: Edit[];
-  /** What head says now, where a lost rule is looked for. */
-  onHead: Passage[];
+  /** The file of the component that it belongs to. */
+  main: string;
+  /** What that component says on head, the changed file first. */
+  onHead(): Passage[];
   subjects: Subject[];
   /** Why it has no subject. */
   gap?: string;
@@ -120,6 +122,7 @@ interface Owner {
   after: Component;
 }
 
+const NO_RULE = "it states no rule to test";
 const NO_MEANING = "only its spelling or layout changed, so no task was written";
 
 const newRules = (edits: readonly Edit[], before?: Passage): Rule[] =>
@@ -129,11 +132,16 @@ function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: 
   const { base, head } = libraries;
   const { path } = file;
   const [old, fresh] = [before && textPassage(base, file.from ?? path), textPassage(head, path)];
-  const none = (gap: string): Target => ({ path, part: "text", edits: [], onHead: [], subjects: [], gap });
+  let passages: Passage[] | undefined;
+  const onHead = (): Passage[] =>
+    (passages ??= unique([path, after.path, ...after.resources]).flatMap((other) => textPassage(head, other) ?? []));
+  const target = { path, part: "text" as const, main: after.path, onHead };
+  const none = (gap: string): Target => ({ ...target, edits: [], subjects: [], gap });
   if (file.kind === "deleted" ? !old : !fresh) return none("it is binary or too large to write tasks from");
   const edits = editsOf(old?.rules ?? [], fresh?.rules ?? []);
   // A script's mode or line ends can break it with every line in place.
-  if (edits.length === 0 && !(file.form && old)) return none(NO_MEANING);
+  if (edits.length === 0 && !(file.form && old?.rules.length))
+    return none(file.kind === "edited" ? NO_MEANING : NO_RULE);
   if (path !== after.path && !(fresh ? isNamed(head, after, path) : before && isNamed(base, before, path))) {
     return { ...none(`nothing in ${after.name} names it, so no task can lead the agent there`), edits };
   }
@@ -153,16 +161,7 @@ function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: 
   if (fresh && added.some(canBeQuoted)) {
     subjects.push({ ...subjectOn("head", after, fresh, added), replaced: edits.flatMap(({ removed }) => removed) });
   }
-  return {
-    path,
-    part: "text",
-    edits,
-    subjects,
-    gap: subjects.length > 0 ? undefined : "it states no rule",
-    get onHead() {
-      return unique([path, after.path, ...after.resources]).flatMap((other) => textPassage(head, other) ?? []);
-    },
-  };
+  return { ...target, edits, subjects, gap: subjects.length > 0 ? undefined : NO_RULE };
 }
 
 /** By its name, with or without the extension as an import has it, or by its folder. */
@@ -180,7 +179,7 @@ function isNamed({ files }: Library, component: Component, path: string): boolea
 function descriptionTarget({ base, head }: Libraries, { before, after }: Owner): Target {
   const [old, fresh] = [before && descriptionPassage(base, before), descriptionPassage(head, after)];
   const edits = editsOf(old?.rules ?? [], fresh.rules);
-  const target = { path: after.path, part: "description" as const, edits, onHead: [fresh] };
+  const target = { path: after.path, part: "description" as const, edits, main: after.path, onHead: () => [fresh] };
   if (edits.length === 0) return { ...target, subjects: [], gap: NO_MEANING };
   const common = { part: target.part, replaced: [] };
   // A new description can take requests from its neighbours, so theirs are kept too.
@@ -207,7 +206,7 @@ function descriptionTarget({ base, head }: Libraries, { before, after }: Owner):
     });
   }
   const stillListed = head.skills.filter(({ name }) => neighbours.some(({ skill }) => skill === name));
-  return { ...target, subjects, onHead: [fresh, ...stillListed.map((skill) => descriptionPassage(head, skill))] };
+  return { ...target, subjects, onHead: () => [fresh, ...stillListed.map((skill) => descriptionPassage(head, skill))] };
 }
 
 /** For a skill with no tasks: its text and its description, with every rule marked. */

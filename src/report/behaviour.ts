@@ -25,7 +25,7 @@ const row = z.object({
   before: tally,
   after: tally,
   file: z.string(),
-  line: z.int().positive().describe("Of the rule on head, or on base for one that is dropped."),
+  line: z.int().positive().describe("Of the rule on head, or on base where the result is `dropped` or `kept`."),
   rule: z.string().describe("The words that the check follows from."),
   now: z.string().optional().describe("What head says of a lost rule."),
   task: z.string(),
@@ -107,13 +107,15 @@ export function behaviourWarnings(behaviour: Behaviour | undefined): string[] {
 /** The sentences under the table, as plain text. */
 export function behaviourNotes(behaviour: Behaviour): string[] {
   const { tasks, rules, untestable } = behaviour;
-  const kept = rowsWith(behaviour, "kept").length;
+  const kept = new Set(rowsWith(behaviour, "kept").map(({ rule }) => rule)).size;
   const changed = counted(rules.of, "changed sentence or line", "changed sentences and lines");
+  const hasShare = rules.of > 1 && rowsWith(behaviour, "regression").length === 0;
   const summary = [
     `${counted(tasks.length, "model-written task")} ran for this change.`,
     shownRows(behaviour).length > 0 && "Before and After count the runs that passed.",
-    kept > 0 && `No loss was found in ${counted(kept, "check")} on the old rules.`,
-    rules.of > 0 && `The checks quote ${figure(rules.tested)} of the ${changed}.`,
+    kept > 0 && `The agent still follows ${counted(kept, "old rule")} that ${kept > 1 ? "were" : "was"} tried.`,
+    hasShare &&
+      `Of the ${changed}, ${figure(rules.tested)} had a check of ${rules.tested === 1 ? "its" : "their"} own.`,
   ];
   return [
     ...(tasks.length > 0 ? [summary.filter(Boolean).join(" ")] : []),

@@ -69,6 +69,14 @@ test.each([
   expect(behaviour.rows.find((row) => row.rule === STEW).result).toBe(result);
 });
 
+test("a line that another file had all along does not make a lost rule stand", async () => {
+  const filesWith = (text) => ({
+    ...opening("Open: hot.md\n\nSee cold.md too.", "hot.md", text),
+    "skills/menu/cold.md": STEW,
+  });
+  expect((await run(filesWith(STEW), filesWith(SOUP))).table).toContain("dropped: Uses a crock. 1");
+});
+
 test("no request for keep tasks holds a word of head's", async () => {
   const { model } = await run(menu(), menu([SOUP, "Drafter, zebra tasks only.", RICE], "Takes zebra orders."));
   const [seeing, blind] = [true, false].map((sees) =>
@@ -223,7 +231,7 @@ test("an edit of one skill takes at most 8 tasks and 60 episodes, as the plan sa
   expect(behaviour.tasks).toHaveLength(8);
   expect(behaviour.rules).toEqual({ tested: 3, of: 12 });
   expect(episodes).toBeLessThanOrEqual(60);
-  expect(plannedDrafts(changeOf(sides[0], sides[1]))).toMatchObject({ tasks: 8, episodes: 56 });
+  expect(plannedDrafts(changeOf(sides[0], sides[1]))).toMatchObject({ tasks: 8, episodes: 49 });
 });
 
 test("a second run is free, and a push to another skill drafts only for that one", async () => {

@@ -50,7 +50,9 @@ export function agent({ system, users, outputs, calls }) {
 export function judge({ users: [text] }) {
   const { transcript, checks = [] } = JSON.parse(text);
   const passes = ({ check }) => JSON.stringify(transcript.at(-1)).includes(check.replace("Uses", "in"));
-  return say(checks.map((check) => `${check.number}: ${passes(check) ? "PASS" : "FAIL"} - so it is`).join("\n") || "No idea.");
+  return say(
+    checks.map((check) => `${check.number}: ${passes(check) ? "PASS" : "FAIL"} - so it is`).join("\n") || "No idea.",
+  );
 }
 
 export function roleOf({ tools }) {
