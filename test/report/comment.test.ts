@@ -34,6 +34,7 @@ test.each<[string, Report]>([
   ["✅ Nothing broke, and 1 new task passes", quiet({ proposed: [{ id: "honey", kind: "added", passed: true }] })],
   ["✅ Nothing broke on moving from openai-compatible/scripted to new", quiet({ changes: [], headModel: "new" })],
   ["⚠️ Net gain 0: this change breaks 1 task and fixes 1", REPORTS.traded],
+  ["⚠️ Inconclusive: 1 of 3 tasks has no result (net gain so far: 0)", { ...REPORTS.traded, verdict: "inconclusive" }],
   ["⚠️ Changed on purpose: tea", onPurpose],
   [
     "⚠️ Net gain +1: this change fixes 1 task and breaks none; changed on purpose: tea",

@@ -61,7 +61,10 @@ export function headline(report: Report): string {
     const noun = invalid.some(({ path }) => path.endsWith(".json")) ? "file" : "skill";
     return `Blocked: ${counted(unique(invalid.map(({ path }) => path)).length, noun)} can no longer be loaded`;
   }
-  if (report.verdict === "inconclusive") return `Inconclusive: ${whatIsMissing(report)}`;
+  if (report.verdict === "inconclusive") {
+    const soFar = report.gains + report.regressions > 0 ? ` (net gain so far: ${signed(report.net)})` : "";
+    return `Inconclusive: ${whatIsMissing(report)}${soFar}`;
+  }
   const onPurpose = firstFew(intendedIds(report));
   const finding = findingOf(report);
   if (!onPurpose) return finding ?? quietHeadline(report);
