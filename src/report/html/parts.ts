@@ -37,7 +37,7 @@ export function table([headings, ...rows]: readonly (readonly Content[])[]): Con
 /** It is also the address of the task, to which the script adds the filter. */
 export const anchorOf = (id: string): string => `task=${encodeURIComponent(legible(id))}`;
 
-export const taskLink = (id: string): Markup => markup`<a href="#${anchorOf(id)}">${id}</a>`;
+const taskLink = (id: string): Markup => markup`<a href="#${anchorOf(id)}">${id}</a>`;
 
 export const taskLinks = (ids: readonly string[]): Markup =>
   markup`<div class="links">${firstOpen(ids, MOST_OPEN_LINKS, (some) => some.map((id) => [taskLink(id), " "]))}</div>`;

@@ -68,13 +68,13 @@ function sharedCause(tasks: readonly TaskReport[]): Cause | undefined {
 }
 
 /** The checks that are confirmed to have moved the way that the task did, or else all that count. */
-export function decidingChecks({ checks, outcome }: TaskReport): TaskReport["checks"] {
+function decidingChecks({ checks, outcome }: TaskReport): TaskReport["checks"] {
   const moved = checks.filter(({ change }) => change === (outcome === "gain" ? "won" : "lost"));
   return moved.length > 0 ? moved : checks.filter(({ weight }) => weight > 0);
 }
 
 /** The deciding checks' passes on one side, as "5/6". */
-export function passesOn(side: Side, tasks: readonly TaskReport[]): string {
+function passesOn(side: Side, tasks: readonly TaskReport[]): string {
   const checks = tasks.flatMap((task) => decidingChecks(task).map((check) => [check[side], task.trials] as const));
   return `${figure(sum(checks.map(([passed]) => passed)))}/${figure(sum(checks.map(([, trials]) => trials)))}`;
 }
