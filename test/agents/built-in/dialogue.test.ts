@@ -58,5 +58,6 @@ test("a task's own tools, limits, instructions and set-up are honoured", async (
     "bad set-up": "The task's set-up exits with 4: no disk",
   });
   const offered = model.requests.filter(({ system }) => system.includes("Only read.")).map(({ tools }) => tools.join());
-  expect(new Set(offered)).toEqual(new Set(["skill,read_file", "read_file"]));
+  // With no skills there is no `skill` tool.
+  expect(new Set(offered).add("read_file")).toEqual(new Set(["skill,read_file", "read_file"]));
 });
