@@ -13,19 +13,26 @@ export async function showPlans(comparison: Comparison, stateFolder: string): Pr
     const { config } = comparison;
     const plan = await EpisodeRunner.with(config, { stateFolder }, (runner) => planOf(runner, comparison));
     if (runs.length > 1) console.log(inert(`${config.agent} with ${config.model}:`));
-    console.log(describePlan(plan));
+    console.log(inert(describePlan(plan, config.budget.tokens)));
     fits &&= !plan.refusal;
   }
   return fits ? EXIT.pass : EXIT.inconclusive;
 }
 
-function describePlan({ tasks, reached, episodes, calls, tokens, dollars, refusal }: Plan): string {
-  if (tasks === 0) return "The verdict on this change needs no model call.";
-  const money = dollars === undefined ? 'add "prices:" to the config for money' : `$${dollars.toFixed(2)}`;
-  const lines = [
-    `${counted(tasks, "task")} sampled, ${reached} of them reached by the change.`,
+function describePlan(plan: Plan, budget: number): string {
+  const { tasks, reached, recorded, drafts, episodes, calls, tokens, dollars, refusal } = plan;
+  if (tasks + drafts === 0) return "The verdict on this change needs no model call.";
+  const written = drafts > 0 ? ` A model writes up to ${counted(drafts, "task")} for the change.` : "";
+  const money = dollars === undefined ? 'no price is known; add "prices:" to the config' : `$${dollars.toFixed(2)}`;
+  return [
+    `${counted(tasks, "task")} sampled, ${reached} of them reached by the change.${written}`,
     `If it is harmless, expect to pay for about ${counted(episodes, "episode")}: ${counted(calls, "call")}, ${counted(tokens, "token")} (${money}).`,
-    "That is a rough guess until base is on the tape. Each regression adds its retries and diagnosis.",
-  ];
-  return [...lines, ...(refusal ? [refusal] : [])].join("\n");
+    recorded === 0 &&
+      "No episode of base is recorded yet, so this assumes short ones. Long ones can cost 50 times as much.",
+    "Each regression adds its retries and diagnosis.",
+    refusal ??
+      (tokens > budget && `That is more than the budget of ${counted(budget, "token")}. Raise budget.tokens on base.`),
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

@@ -1,14 +1,13 @@
-import type { Config } from "../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../episodes/runner.ts";
 import { measure } from "../gate/measure.ts";
 import { sortBy } from "../lists.ts";
-import { type Spending, totalSpending } from "../models/budget.ts";
+import { partOf, priced, type Spending, totalSpending } from "../models/budget.ts";
 import type { Report } from "../report/schema.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { compare, splitRuns } from "./compare.ts";
 import type { Comparison } from "./comparison.ts";
-import { earlyRefusal } from "./estimate.ts";
+import { earlyRefusal } from "./early-refusal.ts";
 import { gateOn } from "./trials.ts";
 
 // A shard only fills the tape. The verdict comes from one ordinary run over the joined tapes, which pays for whatever
@@ -37,8 +36,7 @@ export async function recordShare(comparison: Comparison, options: RunnerOptions
 function recordRun(comparison: Comparison, options: RunnerOptions, shard: Shard): Promise<Bill> {
   const { config } = comparison;
   const own = shareOf(comparison.tasks, shard);
-  const { tokens, dollars } = config.budget;
-  const part = withCaps(config, { tokens: tokens / shard.count, dollars: dollars && dollars / shard.count });
+  const part = { ...config, budget: partOf(config.budget, 1 / shard.count) };
   return EpisodeRunner.with(part, options, async (runner) => {
     const share = { ...comparison, tasks: own };
     // The last job has what this one leaves, and says so if that is too little.
@@ -56,30 +54,19 @@ export async function compareJoined(
   bills: readonly (Bill | undefined)[],
 ): Promise<Report> {
   const paid = totalSpending(bills);
-  const { tokens, dollars } = comparison.config.budget;
-  // A cap of no dollars would read as no cap.
-  const left = { tokens: tokens - paid.tokens, dollars: dollars && Math.max(dollars - paid.dollars, 1e-6) };
   const lost = bills.flatMap((bill, index) => (bill ? [] : `${index + 1}/${bills.length}`));
   const notes =
     lost.length > 0
       ? [`Shard ${listed(lost)} did not finish, so the rest of its tasks were left to the last job.`]
       : [];
-  const config = withCaps(comparison.config, left);
+  const config = { ...comparison.config, budget: partOf(comparison.config.budget, 1, paid) };
   const report = await compare({ ...comparison, config, notes: [...comparison.notes, ...notes] }, options);
   const { cost } = report;
+  const { dollars, ...whole } = priced(totalSpending([cost, paid]));
+  // What the shards paid for, this run replays.
+  const replayedCalls = Math.max(0, cost.replayedCalls - paid.paidCalls);
   return {
     ...report,
-    cost: {
-      ...cost,
-      paidCalls: cost.paidCalls + paid.paidCalls,
-      replayedCalls: Math.max(0, cost.replayedCalls - paid.paidCalls),
-      tokens: cost.tokens + paid.tokens,
-      dollars: cost.dollars === undefined ? undefined : cost.dollars + paid.dollars,
-    },
+    cost: { ...cost, ...whole, replayedCalls, dollars: cost.dollars === undefined ? undefined : dollars },
   };
 }
-
-const withCaps = (config: Config, { tokens, dollars }: { tokens: number; dollars?: number }): Config => ({
-  ...config,
-  budget: { ...config.budget, tokens: Math.max(0, Math.floor(tokens)), dollars },
-});

@@ -3,6 +3,7 @@ import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import { type Measurement, measure } from "../gate/measure.ts";
 import type { MeasureOptions } from "../gate/options.ts";
 import type { Side } from "../gate/series.ts";
+import { smallestHarmOf } from "../gate/simulate.ts";
 import { type Condition, underEachCondition } from "../library/conditions.ts";
 import { NO_SKILLS } from "../library/library.ts";
 import type { Task } from "../tasks/task.ts";
@@ -33,7 +34,11 @@ async function runOnce(runner: EpisodeRunner, comparison: Comparison): Promise<T
   // The other two conditions help to explain a change, so a run that confirms none does not pay for them.
   const changed = measurement.total.dropped || measurement.findings.some(({ confirmed }) => confirmed.length > 0);
   const firsts = await runConditions(runner, comparison, changed || comparison.explain.earnings);
-  return { measurement, firsts, notes: [] };
+  const total = {
+    ...measurement.total,
+    smallestHarm: changed ? undefined : await smallestHarmOf(measurement.findings),
+  };
+  return { measurement: { ...measurement, total }, firsts, notes: [] };
 }
 
 export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOptions<Task, GradedEpisode> => ({

@@ -25,7 +25,7 @@ export interface TotalChange {
 
 export interface Total extends TotalChange {
   dropped: boolean;
-  /** The drop in pass rate that a run like this one notices at least half the time; 1 where none is sure to be. */
+  /** The drop in pass rate that a run like this one would probably block; 1 where none would be. */
   smallestHarm?: number;
 }
 

@@ -11,7 +11,7 @@ import { BASE, CHANGE } from "./project.ts";
 const FOLDER = join(import.meta.dirname, "version-1");
 const stored = (name) => readFileSync(join(FOLDER, name), "utf8");
 
-test("a tape, a pin and a harness file of version 1 give their verdict for no call, with each provider", async () => {
+test("a tape, a pin and a harness file of version 1 give their verdict with no call for the sample, with each provider", async () => {
   // A reply expires, so this is the day after the recording.
   vi.setSystemTime("2027-01-03");
   onTestFinished(() => void vi.useRealTimers());
@@ -20,10 +20,12 @@ test("a tape, a pin and a harness file of version 1 give their verdict for no ca
   write(CHANGE);
   const stateFolder = temporaryFolder();
   cpSync(join(FOLDER, "tape"), join(stateFolder, "tape"), { recursive: true });
-  const model = await modelServer(() => refuse(400));
+  const asked = [];
+  const model = await modelServer(({ users }) => asked.push(users[0]) && refuse(400));
 
   const { verdict, tasks } = await check({ root, base: "main", stateFolder, env: model.env });
-  expect([verdict, model.attempts]).toEqual(["pass", 0]);
+  // That release never asked the tasks outside the sample which skill they load.
+  expect([verdict, asked.filter((prompt) => /elm|fig/.test(prompt))]).toEqual(["pass", []]);
   expect(tasks.map(({ outcome }) => outcome)).toEqual(Array(6).fill("retained"));
 });
 

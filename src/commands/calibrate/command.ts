@@ -1,14 +1,14 @@
+import { loadRevision } from "../../compare/load.ts";
 import { columns, inert } from "../../report/plain.ts";
 import { asJson, writeFiles } from "../../report/write.ts";
 import { counted, figure, listed, percent } from "../../words.ts";
-import { auditComparison } from "../audit/comparison.ts";
 import { type CommonOptions, EXIT, placeOf, withProgress } from "../session.ts";
 import { type Calibration, calibrate as measureNoise } from "./noise.ts";
 
 export async function calibrate(options: CommonOptions & { trials: number }): Promise<number> {
   const { root, configFile, stateFolder, out } = await placeOf(options);
-  const comparison = await auditComparison({ root, configFile });
-  const calibration = await withProgress({ stateFolder }, (runner) => measureNoise(comparison, options.trials, runner));
+  const loaded = await loadRevision({ root, configFile });
+  const calibration = await withProgress({ stateFolder }, (runner) => measureNoise(loaded, options.trials, runner));
   writeFiles(out, { "calibration.json": asJson(calibration) });
   console.log(describe(calibration));
   return calibration.placeboVerdict === "inconclusive" || calibration.tasks === 0 ? EXIT.inconclusive : EXIT.pass;

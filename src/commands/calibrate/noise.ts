@@ -1,4 +1,5 @@
-import { type Comparison, comparisonOf } from "../../compare/comparison.ts";
+import { comparisonOf } from "../../compare/comparison.ts";
+import type { loadRevision } from "../../compare/load.ts";
 import { runGate } from "../../compare/trials.ts";
 import { decideOnTasks, type TaskRules, type Verdict } from "../../compare/verdict.ts";
 import type { GradedEpisode } from "../../episodes/episode.ts";
@@ -9,8 +10,8 @@ import { textFile } from "../../files.ts";
 import { measure } from "../../gate/measure.ts";
 import { type Failed, isScored } from "../../gate/series.ts";
 import { disagreement } from "../../gate/statistics.ts";
-import { scoreOf } from "../../gate/total-test.ts";
-import { assembleLibrary, type Library } from "../../library/library.ts";
+import { rowOf } from "../../gate/total-test.ts";
+import { assembleLibrary, type Library, NO_SKILLS } from "../../library/library.ts";
 import { formatSkill } from "../../library/skill.ts";
 import { mean, range, sortBy, sum } from "../../lists.ts";
 import type { Spending } from "../../models/budget.ts";
@@ -53,21 +54,30 @@ function placeboOf(library: Library): Library {
   return assembleLibrary(new Map([...library.files, [skill.path, textFile(text)]]));
 }
 
-/** Measures the noise of an audit's library and tasks. */
-export function calibrate(audit: Comparison, trials: number, options: RunnerOptions): Promise<Calibration> {
-  const [base, head] = [audit.head, { ...audit.head, library: placeboOf(audit.head.library) }];
-  const { tasks, config, heading } = audit;
+/** Measures the noise of one revision's library and tasks. */
+export function calibrate(
+  { variant: base, tasks, project, revision }: Awaited<ReturnType<typeof loadRevision>>,
+  trials: number,
+  options: RunnerOptions,
+): Promise<Calibration> {
+  const { config } = project;
+  const head = { ...base, library: placeboOf(base.library) };
+  const heading = { command: "audit", revisions: { base: revision, head: "a placebo" } } as const;
   const comparison = comparisonOf({ base, head, tasks, config, heading });
   const numbers = range(trials).map((index) => (index === 0 ? 0 : comparison.firstFreshTrial + index));
-  return EpisodeRunner.with(audit.config, options, async (runner) => {
+  return EpisodeRunner.with(config, options, async (runner) => {
     async function sample(task: Task): Promise<Sampled> {
       const run = (variants: Variant[]) =>
         Promise.all(variants.flatMap((variant) => numbers.map((trial) => runner.run({ task, variant, trial }))));
-      const [own, bare] = await Promise.all([run([base, head]), run([audit.base])]);
+      // With no skills nothing can be loaded, so a task about loading alone has nothing to show there.
+      const withoutSkills = task.checks.every(({ aboutLoading }) => aboutLoading)
+        ? []
+        : [{ ...base, library: NO_SKILLS }];
+      const [own, bare] = await Promise.all([run([base, head]), run(withoutSkills)]);
       const failed = [...own, ...bare].find((episode): episode is Failed => !isScored(episode));
       return { task, episodes: own.filter(isScored), withNoSkills: bare.filter(isScored), failed };
     }
-    const [measurement, all] = await Promise.all([runGate(runner, comparison), Promise.all(audit.tasks.map(sample))]);
+    const [measurement, all] = await Promise.all([runGate(runner, comparison), Promise.all(tasks.map(sample))]);
     const measured = all.filter(({ episodes }) => episodes.length > trials);
     const noise = measured.flatMap(noiseOf);
     const worst = sortBy(
@@ -78,14 +88,14 @@ export function calibrate(audit: Comparison, trials: number, options: RunnerOpti
       version: 1,
       tasks: measured.length,
       trials,
-      placeboVerdict: decideOnTasks(measurement, audit.config.gate).verdict,
+      placeboVerdict: decideOnTasks(measurement, config.gate).verdict,
       flipRate: mean(noise.map(({ flips }) => flips)),
       flakiest: worst.slice(0, 10).map(({ flips: _, ...check }) => check),
       unaffected: measured.flatMap(unaffected),
       unmeasured: all
         .filter((entry) => !measured.includes(entry))
         .map(({ task, failed }) => ({ id: task.id, reason: failed?.failure ?? "" })),
-      falseBlocks: await simulate(measured, audit.config.gate),
+      falseBlocks: await simulate(measured, config.gate),
       cost: runner.budget.spent,
     };
   });
@@ -118,10 +128,9 @@ async function simulate(sampled: readonly Sampled[], rules: TaskRules): Promise<
       isTargeted: () => true,
     });
     blocked.gate += Number(decideOnTasks(measurement, rules).verdict === "block");
-    const changes = measurement.findings.flatMap(({ task, pairs }) => {
-      const weights = task.checks.map(({ weight }) => weight);
-      return pairs.slice(0, 1).map(({ base, head }) => scoreOf(head, weights) - scoreOf(base, weights));
-    });
+    const changes = measurement.findings.flatMap(({ task, pairs }) =>
+      rowOf(pairs.slice(0, 1), task.checks).map(({ base, head }) => head - base),
+    );
     blocked.oneRun += Number(sum(changes) < -1e-9);
   }
   const pullRequests = SIMULATED_PULL_REQUESTS;
