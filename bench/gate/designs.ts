@@ -1,72 +1,93 @@
-import { decideOnTasks } from "../../src/compare/verdict.ts";
-import { mcnemar } from "../../src/gate/mcnemar.ts";
-import { measure } from "../../src/gate/measure.ts";
-import { isScored, type Scored, type Side } from "../../src/gate/series.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { measure, netOf } from "../../src/gate/measure.ts";
+import type { Scored } from "../../src/gate/series.ts";
 import { mean, range, sum } from "../../src/lists.ts";
-import type { SimulatedModel } from "./model.ts";
-import type { World } from "./worlds.ts";
+import { type Random, seededRandom } from "../../src/random.ts";
+import type { Rates, Scenario, World } from "./worlds.ts";
 
-export interface Result {
-  blocked: boolean;
-  /** Tasks reported as regressed whose true rate did not fall. */
-  invented?: number;
+/** The default of `concurrency`. */
+const AT_ONCE = 8;
+
+/** Draws episodes, and counts them and the waits for them. */
+class SimulatedModel {
+  readonly counts = { episodes: 0, withoutSkills: 0, rounds: 0 };
+  readonly world: World;
+  readonly #random: Random;
+  #waiting = 0;
+
+  constructor(world: World, random: Random) {
+    this.world = world;
+    this.#random = random;
+  }
+
+  async run(checks: readonly Rates[], side: keyof Rates): Promise<Scored> {
+    this.counts[side === "none" ? "withoutSkills" : "episodes"]++;
+    if (this.#waiting++ % AT_ONCE === 0) this.counts.rounds++;
+    await nextTurn();
+    this.#waiting = 0;
+    const shared = this.#random() < (this.world.together ?? 0) ? this.#random() : undefined;
+    const scores = checks.map((check) => {
+      const odds = this.world.touchy ? Math.exp(7 * (this.#random() - 0.5)) : 1;
+      return Number((shared ?? this.#random()) < (check[side] * odds) / (check[side] * odds + 1 - check[side]));
+    });
+    return { scores, fingerprint: side };
+  }
 }
 
-export type Design = (world: World, model: SimulatedModel, pullRequest: number) => Promise<Result>;
+/** `invented` counts tasks that are reported as regressed although no true rate of theirs fell. */
+export type Design = (model: SimulatedModel) => Promise<{ blocked: boolean; invented?: number }>;
 
-/** The product's own gate, with its default rules. */
-export const gate: Design = async (world, model, pullRequest) => {
-  const rules = { threshold: 0 };
-  const checks = model.weights.map((weight) => ({ weight }));
-  const measurement = await measure({
-    tasks: world.tasks.map((truth) => ({ truth, checks, critical: false })),
-    run: async ({ truth }, side, trial) => model.run(truth, side, trial),
-    firstFreshTrial: 1000 * (pullRequest + 1),
-    isTargeted: ({ truth }) => model.isTargeted(truth),
+/** The product's own gate, with its default threshold. */
+export const gate: Design = async (model) => {
+  const { findings, total } = await measure({
+    tasks: model.world.tasks.map((truth) => ({ truth, checks: truth.map(() => ({ weight: 1 })), critical: false })),
+    run: ({ truth }, side) => model.run(truth, side),
+    runWithoutSkills: ({ truth }) => model.run(truth, "none"),
+    firstFreshTrial: 1000,
+    isTargeted: () => true,
   });
-  const regressed = measurement.findings.filter(({ outcome }) => outcome === "regression");
-  return {
-    blocked: decideOnTasks(measurement, rules).verdict === "block",
-    invented: regressed.filter(({ task: { truth } }) => truth.head >= truth.base).length,
+  const invented = findings.filter(
+    ({ outcome, task }) => outcome === "regression" && task.truth.every(({ base, head }) => head >= base),
+  );
+  return { blocked: total.dropped || netOf(findings) < 0, invented: invented.length };
+};
+
+/** Blocks when more tasks lose a check by `gap` passes than win one so, or the others' total falls at the 1% level. */
+const fixed =
+  (repeats: number, gap: number): Design =>
+  async (model) => {
+    async function dropsOf(checks: Rates[]): Promise<number[]> {
+      const [base, head] = await Promise.all([model.run(checks, "base"), model.run(checks, "head")]);
+      return base.scores.map((score, check) => score - (head.scores[check] ?? 0));
+    }
+    const tasks = await Promise.all(
+      model.world.tasks.map(async (checks) => {
+        const trials = await Promise.all(range(repeats).map(() => dropsOf(checks)));
+        const gaps = checks.map((_, check) => sum(trials.map((drops) => drops[check] ?? 0)));
+        return { moved: Math.max(...gaps) >= gap ? -1 : Number(Math.min(...gaps) <= -gap), drops: trials.map(mean) };
+      }),
+    );
+    const drops = tasks.filter(({ moved }) => moved === 0).flatMap(({ drops }) => drops);
+    const fell = sum(drops) > 2.33 * Math.sqrt(sum(drops.map((drop) => drop ** 2)));
+    return { blocked: fell || sum(tasks.map(({ moved }) => moved)) < 0 };
   };
-};
-
-/** For each task, each check's pass rate on head less that on base. */
-function differences(world: World, model: SimulatedModel, repeats: number): number[][] {
-  return world.tasks.map((task) => {
-    const run = (side: Side): Scored[] =>
-      range(repeats)
-        .map((trial) => model.run(task, side, trial))
-        .filter(isScored);
-    const [base, head] = [run("base"), run("head")];
-    const rate = (episodes: Scored[], check: number): number => mean(episodes.map(({ scores }) => scores[check] ?? 0));
-    return model.weights.map((_, check) => (base.length && head.length ? rate(head, check) - rate(base, check) : 0));
-  });
-}
-
-const ROUNDING = 1e-9;
-
-function signTestFalls(tasks: readonly number[][], level: number): boolean {
-  const count = (sign: number): number => tasks.filter((changes) => sign * sum(changes) > ROUNDING).length;
-  return count(-1) > count(1) && mcnemar(count(1), count(-1)) / 2 < level;
-}
-
-const oneRun: Design = async (world, model) => ({ blocked: sum(differences(world, model, 1).flat()) < -ROUNDING });
-
-const signTest: Design = async (world, model) => ({ blocked: signTestFalls(differences(world, model, 5), 0.05) });
-
-/** A task changed if a check moved by 8 trials in 10, and the others get a sign test. That keeps false blocks near 2%. */
-const tenRepeats: Design = async (world, model) => {
-  const tasks = differences(world, model, 10);
-  const moved = (changes: number[]): number =>
-    Math.sign(changes.find((change) => Math.abs(change) > 0.8 - ROUNDING) ?? 0);
-  const rest = tasks.filter((changes) => moved(changes) === 0);
-  return { blocked: sum(tasks.map(moved)) < 0 || signTestFalls(rest, 0.01) };
-};
 
 export const DESIGNS: Record<string, Design> = {
   Gate: gate,
-  "One run": oneRun,
-  "Sign test of 5": signTest,
-  "Ten repeats": tenRepeats,
+  "Three repeats": fixed(3, 3),
+  "Ten repeats": fixed(10, 7),
 };
+
+/** Means over pull requests. */
+export type Means = Record<"blocked" | "invented" | "episodes" | "withoutSkills" | "rounds", number>;
+
+export async function meansOf(design: Design, scenario: Scenario, runs: number, seed: string): Promise<Means> {
+  const means: Means = { blocked: 0, invented: 0, episodes: 0, withoutSkills: 0, rounds: 0 };
+  for (const run of range(runs)) {
+    const random = seededRandom(seed, scenario.name, run);
+    const model = new SimulatedModel(scenario.build(random), random);
+    const result = { ...(await design(model)), ...model.counts };
+    for (const [key, value] of Object.entries(result)) means[key as keyof Means] += Number(value) / runs;
+  }
+  return means;
+}

@@ -1,6 +1,6 @@
 export interface Panel {
   title: string;
-  /** Shares of passes lost, from 0 up. */
+  /** Shares of the benefit lost, from 0 up. */
   harms: readonly number[];
   /** By design, the share blocked at each harm. */
   curves: Record<string, number[]>;
@@ -31,7 +31,7 @@ function drawPanel({ title, harms, curves }: Panel, index: number): string {
     label(0, -16, title, 'font-weight="bold"'),
     ...grid,
     ...harms.map((harm) => label(x(harm), height + 18, share(harm))),
-    label(width / 2, height + 36, "passes lost (0% is a harmless change)"),
+    label(width / 2, height + 36, "benefit lost (0% is a harmless change)"),
     ...lines.reverse(),
     "</g>",
   ].join("\n");

@@ -1,48 +1,92 @@
 import { range } from "../../src/lists.ts";
-import type { Random } from "../../src/random.ts";
+import { pick, type Random } from "../../src/random.ts";
 
-/** A task whose true pass rates are known. */
-export interface SimulatedTask {
-  skill: number;
-  /** Whether the agent loads that skill, which costs one more call and shows it the body. */
-  loads: boolean;
-  base: number;
-  head: number;
-}
+/** A check whose true pass rates are known. */
+export type Rates = Record<"base" | "head" | "none", number>;
 
 export interface World {
-  tasks: SimulatedTask[];
-  /** Skills whose bodies changed. */
-  edited: Set<number>;
-  /** A changed description reaches every task. */
-  listingChanged: boolean;
-  traits: Traits;
-}
-
-export interface Traits {
-  skills?: number;
-  /** Two runs disagree on about 29% of tasks, in place of 13%. */
-  noisy?: boolean;
-  /** Any change of the text that the model sees moves the odds. */
+  /** Each task's checks. */
+  tasks: Rates[][];
+  /** The share of episodes in which one draw decides all checks, so that they fail together. */
+  together?: number;
+  /** Each trial's other wording moves the odds, by a factor of up to 33 either way. */
   touchy?: boolean;
-  /** Six checks a task: the one that matters, four that pass 9 times in 10, and one that never does. */
-  checks?: boolean;
-  /** The share of grades that the judge gets wrong. */
-  judgeErrs?: number;
-  /** The share of episodes that end unmeasured. */
-  faults?: number;
 }
 
 export interface Scenario {
   name: string;
-  right: "pass" | "block";
-  plant(world: World): void;
-  traits?: Traits;
+  build(random: Random): World;
 }
 
-const TASKS_A_SKILL = 5;
+/** By Jöhnk's method, which suits small parameters. */
+function beta(random: Random, a: number, b: number): number {
+  for (;;) {
+    const [x, y] = [random() ** (1 / a), random() ** (1 / b)];
+    if (x + y <= 1) return x / (x + y);
+  }
+}
+
+/** Beta priors for a check's pass rate, with which two runs disagree on about 8% and 17% of checks. */
+export const NOISE = { usual: [1, 0.12], high: [2.2, 0.42] } as const;
+export type Noise = keyof typeof NOISE;
+
+const isEarned = ({ base, none }: Rates): boolean => base >= 0.8 && none <= 0.3;
+
+/** One skill's suite. README.md gives the published figures that it follows. */
+function skillSuite(random: Random, noise: Noise): Rates[][] {
+  const [a, b] = NOISE[noise];
+  const failsWithout = 0.05 + 0.66 * random();
+  const checks = 4 + Math.floor(5 * random());
+  // As if each check had been seen once with the skill, and once without.
+  function check(): Rates {
+    const passed = Number(random() < 0.96);
+    const passedWithout = passed * Number(random() >= failsWithout);
+    const base = beta(random, a + passed, b + 1 - passed);
+    return { base, head: base, none: beta(random, 0.3 + passedWithout, 1.2 - passedWithout) };
+  }
+  const size = Math.min(20, 2 + Math.floor(-3.9 * Math.log(1 - random())));
+  const tasks = range(size).map(() => range(checks).map(check));
+  return tasks.flat().some(isEarned) ? tasks : skillSuite(random, noise);
+}
+
+/** Is given the checks that pass because of the skill. */
+type Edit = (earned: Rates[], random: Random) => void;
+
+/** Each check falls that share of the way to its pass rate with no skill. */
+export const benefitLost =
+  (share: number): Edit =>
+  (earned) => {
+    for (const check of earned) check.head -= share * (check.base - check.none);
+  };
+
+export const oneCheckLoses =
+  (share: number): Edit =>
+  (earned, random) =>
+    benefitLost(share)([pick(earned, random)], random);
+
+export const EDITS: Record<string, Edit> = {
+  Harmless: () => {},
+  "One check lost": oneCheckLoses(1),
+  "One check halved": (earned, random) => {
+    pick(earned, random).head /= 2;
+  },
+  "A fifth of the benefit lost": benefitLost(1 / 5),
+  "A third of the benefit lost": benefitLost(1 / 3),
+  "All benefit lost": benefitLost(1),
+};
+
+export const editOfSkill = (name: string, edit: Edit, noise: Noise = "usual"): Scenario => ({
+  name,
+  build(random) {
+    const tasks = skillSuite(random, noise);
+    edit(tasks.flat().filter(isEarned), random);
+    return { tasks, together: 0.15 };
+  },
+});
+
 const SOLID = 0.985;
 
+/** Of a task in a large suite. Two runs disagree on about 13% of such tasks, or on 29% of noisy ones. */
 export function passRate(random: Random, noisy?: boolean): number {
   if (noisy) return random() ** 1.45;
   const kind = random();
@@ -50,121 +94,52 @@ export function passRate(random: Random, noisy?: boolean): number {
   return (random() + random()) / 2;
 }
 
-export function buildWorld({ plant, traits = {} }: Scenario, random: Random): World {
-  const tasks = range((traits.skills ?? 20) * TASKS_A_SKILL).map((index): SimulatedTask => {
-    const rate = passRate(random, traits.noisy);
-    return { skill: Math.floor(index / TASKS_A_SKILL), loads: random() < 2 / 3, base: rate, head: rate };
-  });
-  const world = { tasks, edited: new Set<number>(), listingChanged: false, traits };
-  plant(world);
-  return world;
+interface Traits {
+  noisy?: boolean;
+  touchy?: boolean;
+  /** Beside the check that matters, four that pass 9 times in 10 and one that never does. */
+  checks?: boolean;
+  /** How many tasks the change reaches. */
+  size?: number;
 }
 
-interface Effect {
-  skill: number;
-  tasks: number;
-  base?: number;
-  head: number;
-  through: "body" | "listing";
-}
+const steady = (rate: number): Rates => ({ base: rate, head: rate, none: rate });
 
-const effects =
-  (...list: Effect[]) =>
-  (world: World): void => {
-    for (const { skill, tasks, base = SOLID, head, through } of list) {
-      if (through === "body") world.edited.add(skill);
-      else world.listingChanged = true;
-      for (const [index, task] of world.tasks.filter((candidate) => candidate.skill === skill).entries()) {
-        Object.assign(task, { loads: through === "body" && index < tasks }, index < tasks && { base, head });
-      }
-    }
+/** `planted` gives the first tasks' pass rates on base and head. The others keep the share `kept` of their passes. */
+function library(name: string, planted: [base: number, head: number][], traits: Traits = {}, kept = 1): Scenario {
+  return {
+    name,
+    build: (random) => ({
+      touchy: traits.touchy,
+      tasks: range(traits.size ?? 100).map((index) => {
+        const rate = passRate(random, traits.noisy);
+        const [base, head] = planted[index] ?? [rate, kept * rate];
+        const none = index >= planted.length && random() < 1 / 3 ? 0 : base;
+        return [{ base, head, none }, ...(traits.checks ? [0, 0.9, 0.9, 0.9, 0.9].map(steady) : [])];
+      }),
+    }),
   };
-
-const broken = (tasks: number, through: Effect["through"], skill = 0): Effect => ({ skill, tasks, head: 0, through });
-const mended = (tasks: number): Effect => ({ skill: 1, tasks, base: 1 - SOLID, head: SOLID, through: "body" });
-const halved = (skill: number, through: Effect["through"]): Effect => ({ skill, tasks: 3, head: 0.5, through });
-
-function editDescription(world: World): void {
-  world.listingChanged = true;
 }
 
-function breakBody(world: World): void {
-  effects(broken(3, "body"))(world);
-  world.edited.add(1);
-}
+const times = (count: number, base: number, head: number): [number, number][] => range(count).map(() => [base, head]);
+const TRAITS: Record<string, Traits> = {
+  "": {},
+  ", noisy": { noisy: true },
+  ", touchy": { touchy: true },
+  ", six checks": { checks: true },
+};
 
-export const allLose = (share: number): Scenario => ({
-  name: `All lose ${100 * share}% of their passes`,
-  right: "block",
-  plant(world) {
-    world.listingChanged = true;
-    for (const task of world.tasks) task.head *= 1 - share;
-  },
-});
-
-export const oneLoses = (share: number): Scenario => ({
-  name: `One loses ${100 * share}% of its passes`,
-  right: "block",
-  plant: effects({ skill: 0, tasks: 1, head: SOLID * (1 - share), through: "listing" }),
-});
-
-/** As with a small real model: the skill's five tasks each pass between a fifth and four fifths of the time. */
-export const noisyFiveLose = (share: number): Scenario => ({
-  name: share > 0 ? `5 noisy tasks lose ${100 * share}% of their passes` : "Harmless body, 5 noisy tasks",
-  right: share > 0 ? "block" : "pass",
-  plant({ tasks, edited }) {
-    edited.add(0);
-    for (const [index, task] of tasks.entries()) {
-      const base = 0.2 + 0.15 * index;
-      Object.assign(task, { loads: true, base, head: base * (1 - share) });
-    }
-  },
-  traits: { skills: 1 },
-});
-
-const harmless = (suffix: string, traits?: Traits): Scenario => ({
-  name: `Harmless description${suffix}`,
-  right: "pass",
-  plant: editDescription,
-  traits,
-});
-const harmful = (name: string, plant: Scenario["plant"], traits?: Traits): Scenario => ({
-  name,
-  right: "block",
-  plant,
-  traits,
-});
-
-export const HARMLESS_DESCRIPTION = harmless("");
-
-export const SCENARIOS: Scenario[] = [
-  HARMLESS_DESCRIPTION,
-  harmless(", noisy model", { noisy: true }),
-  harmless(", touchy model", { touchy: true }),
-  harmless(", six checks", { checks: true }),
-  harmless(", judge errs 5%", { checks: true, judgeErrs: 0.05 }),
-  harmless(", 2% unmeasured", { faults: 0.02 }),
-  harmless(", 5 tasks", { skills: 1 }),
-  harmless(", 1,000 tasks", { skills: 200 }),
-  { name: "Harmless body", right: "pass", plant: (world) => void world.edited.add(0) },
-  noisyFiveLose(0),
-  { name: "5 mended, 2 broken", right: "pass", plant: effects(broken(2, "body"), mended(5)) },
-  harmful("2 mended, 5 broken", effects(broken(5, "body"), mended(2))),
-  harmful("1 broken by a description", effects(broken(1, "listing"))),
-  harmful("1 broken of 1,000", effects(broken(1, "listing")), { skills: 200 }),
-  harmful("2 broken by a description", effects(broken(2, "listing"))),
-  harmful("3 broken by a description", effects(broken(3, "listing"))),
-  harmful("3 broken by a body", breakBody),
-  harmful("3 broken by a body, six checks", breakBody, { checks: true }),
-  harmful("3 broken by a body, judge errs 5%", breakBody, { checks: true, judgeErrs: 0.05 }),
-  harmful("3 fall from 75% to 10%", effects({ skill: 0, tasks: 3, base: 0.75, head: 0.1, through: "listing" })),
-  harmful("1 broken, six checks", effects(broken(1, "listing")), { checks: true }),
-  harmful("3 of 5 lose 35 points", effects({ skill: 0, tasks: 3, head: SOLID - 0.35, through: "body" }), { skills: 1 }),
-  harmful("3 of 5 halved", effects(halved(0, "body")), { skills: 1 }),
-  harmful("6 of 100 halved", effects(halved(0, "listing"), halved(1, "listing"))),
-  harmful("6 of 100 halved, six checks", effects(halved(0, "listing"), halved(1, "listing")), { checks: true }),
-  noisyFiveLose(0.3),
-  noisyFiveLose(0.5),
-  allLose(0.1),
-  allLose(0.2),
+export const LIBRARIES: Scenario[] = [
+  ...Object.entries(TRAITS).flatMap(([suffix, traits]) => [
+    library(`Harmless${suffix}`, [], traits),
+    library(`1 broken${suffix}`, times(1, SOLID, 0), traits),
+    library(`6 halved${suffix}`, times(6, SOLID, 0.5), traits),
+    library(`All lose a fifth${suffix}`, [], traits, 0.8),
+  ]),
+  library("All lose a tenth", [], {}, 0.9),
+  library("5 mended, 2 broken, of 7 (should pass)", [...times(5, 1 - SOLID, SOLID), ...times(2, SOLID, 0)], {
+    size: 7,
+  }),
+  library("2 mended, 5 broken, of 7", [...times(2, 1 - SOLID, SOLID), ...times(5, SOLID, 0)], { size: 7 }),
+  library("3 of 3 halved", times(3, SOLID, 0.5), { size: 3 }),
 ];

@@ -94,7 +94,7 @@ class Gate<Task extends GateTask, T extends Scored> {
   }
 
   async runFirstTrials(): Promise<void> {
-    const targeted = this.#scale * this.#reached().length;
+    const targeted = this.#reachedChecks();
     await Promise.all(
       this.#states.map(async (state) => {
         const more = state.reached && !this.#options.lossesOnly ? leastTrials(targeted, state) - 1 : 0;
@@ -130,6 +130,7 @@ class Gate<Task extends GateTask, T extends Scored> {
     const standing = {
       ...verdict,
       tasks: this.#scale * reached.length,
+      checks: this.#reachedChecks(),
       retries: this.#scale * this.#retries,
       topDoubt: Math.min(1, Math.max(0, ...alone)),
       basePasses: this.#options.lossesOnly === true,
@@ -191,6 +192,10 @@ class Gate<Task extends GateTask, T extends Scored> {
 
   #reached(): TaskState<Task, T>[] {
     return this.#states.filter(({ reached }) => reached);
+  }
+
+  #reachedChecks(): number {
+    return this.#scale * this.#reached().flatMap(({ task }) => task.checks.filter(({ weight }) => weight > 0)).length;
   }
 
   #payoffOn(states: readonly TaskState[]): number {

@@ -39,14 +39,15 @@ export function openChecks(
   return recorded.map((open) => ({ ...open, doubt: doubts.get(open.record) as Doubt }));
 }
 
-/** One trial of a few tasks shows little, so head runs about this often on each. */
-export const leastTrials = (tasks: number, { role }: Pick<TaskState, "role">): number =>
-  Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.round(P.least / Math.max(1, tasks)));
+/** One trial of a few checks shows little, so head runs about this often on each. */
+export const leastTrials = (checks: number, { role }: Pick<TaskState, "role">): number =>
+  Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.round(P.least / Math.max(1, checks)));
 
 /** Where the whole run stands. */
 export interface Standing {
-  /** How many tasks the change reaches, and how many episodes their retries have taken. */
+  /** How many tasks and checks the change reaches, and how many episodes their retries have taken. */
   tasks: number;
+  checks: number;
   retries: number;
   /** The greatest doubt about any one task that counts. */
   topDoubt: number;
@@ -60,7 +61,7 @@ export interface Standing {
 /** The doubt that earns a task another trial. Each of many tasks gets less of the doubt, so it takes less. */
 function leastDoubt({ tasks, retries }: Standing): number {
   const weariness = 1 + 10 * (retries / (P.tire + P.tirePer * tasks)) ** 4;
-  return P.giveUp * Math.min(1, 4 / tasks) ** P.shrink * weariness;
+  return P.giveUp * Math.min(1, P.anchor / tasks) ** P.shrink * weariness;
 }
 
 export const doubtOf = (checks: readonly OpenCheck[], key: "fell" | "alone" = "fell"): number =>
@@ -123,7 +124,7 @@ export function nextBatch(state: TaskState, open: Record<Direction, OpenCheck[]>
   if (state.series.length >= MOST_TRIALS) return undefined;
   const sides = new Set([...sidesFor("lost", state, open.lost, run), ...sidesFor("won", state, open.won, run)]);
   const needsLeast = !run.basePasses && (!run.blocked || state.role === "shown");
-  const lacking = needsLeast ? leastTrials(run.tasks, state) - state.series.episodes.head.length : 0;
+  const lacking = needsLeast ? leastTrials(run.checks, state) - state.series.episodes.head.length : 0;
   if (lacking > 0) sides.add("head");
   if (sides.size === 2 || (losesTrials(state) && !run.blocked)) return { pairs: 1 };
   if (sides.has("head")) return { head: Math.max(1, lacking) };
