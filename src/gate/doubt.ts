@@ -1,32 +1,7 @@
 // What the episodes so far suggest about each check, by Bayes's rule. It steers the spending and the bets, and proves
 // nothing: a wrong guess here costs episodes or catches, and never adds a false block.
+// The priors were tuned by simulation; `npm run bench:gate` shows what a change to them does.
 import { groupBy, sum } from "../lists.ts";
-
-export const P = {
-  oneBreak: 0.13,
-  oneHalf: 0.15,
-  grow: 0.5,
-  other: 0.12,
-  fifth: 0.01,
-  third: 0.004,
-  all: 0.018,
-  every: 0.012,
-  few: 0.08,
-  giveUp: 0.1,
-  shrink: 0.75,
-  pair: 0.2,
-  tire: 85,
-  tirePer: 8,
-  total: 0.17,
-  fill: 10,
-  focus: 0.25,
-  bw: 0.2,
-  name: 5,
-  anchor: 8,
-  least: 9,
-  likely: 0.7,
-  gain: 0.4,
-};
 
 export interface Tally {
   passed: number;
@@ -61,7 +36,7 @@ const SUITES = [
 ];
 
 /** The shares of its passes that a check may lose. */
-const LOSSES = [0, 0.2, 0.35, 0.5, 0.94] as const;
+const LOSSES = [0, 0.2, 0.35, 0.5, 0.88] as const;
 type Loss = (typeof LOSSES)[number];
 
 /** A harm to many checks: to that share of those that the skills earn, and of the others. */
@@ -73,18 +48,18 @@ interface BroadHarm {
 }
 
 const NO_BROAD_HARM: BroadHarm = { prior: 0.85, loss: 0, earned: 0, others: 0 };
-const BROAD_HARMS = (): BroadHarm[] => [
-  { prior: P.fifth, loss: 0.2, earned: 0.8, others: 0.03 },
-  { prior: P.third, loss: 0.35, earned: 0.8, others: 0.03 },
-  { prior: P.all, loss: 0.94, earned: 0.8, others: 0.03 },
-  { prior: P.every, loss: 0.2, earned: 1, others: 1 },
-  { prior: P.few, loss: 0.5, earned: 0.1, others: 0.1 },
+const BROAD_HARMS: BroadHarm[] = [
+  { prior: 0.006, loss: 0.2, earned: 0.8, others: 0.03 },
+  { prior: 0.004, loss: 0.35, earned: 0.8, others: 0.03 },
+  { prior: 0.01, loss: 0.88, earned: 0.8, others: 0.03 },
+  { prior: 0.016, loss: 0.2, earned: 1, others: 1 },
+  { prior: 0.07, loss: 0.5, earned: 0.1, others: 0.1 },
 ];
 
 /** A harm to one check, with its chance of befalling some check of a small suite. */
-const SINGLE_HARMS = (): { prior: number; loss: Loss }[] => [
-  { prior: P.oneBreak, loss: 0.94 },
-  { prior: P.oneHalf, loss: 0.5 },
+const SINGLE_HARMS: { prior: number; loss: Loss }[] = [
+  { prior: 0.25, loss: 0.88 },
+  { prior: 0.12, loss: 0.5 },
 ];
 
 /** In published suites, about this share of checks passes only with the skill. */
@@ -97,7 +72,7 @@ function byEarning({ passesWithoutSkills }: CheckRecord, earned: number, other: 
 }
 
 /** A change to a skill seldom harms a check that passes without it. */
-const exposureOf = (record: CheckRecord): number => byEarning(record, 1, P.other);
+const exposureOf = (record: CheckRecord): number => byEarning(record, 1, 0.12);
 
 const chanceOf = ({ passed, trials }: Tally, rate: number): number => rate ** passed * (1 - rate) ** (trials - passed);
 
@@ -108,21 +83,24 @@ const dot = (a: readonly number[], b: readonly number[]): number =>
 interface Reading {
   /** Of the record itself. */
   chance: number;
+  /** The two parts of `Doubt.fell`. */
   alone: number;
   withOthers: number;
+  /** The pass rate to expect of the better side, and how far below it the other is. */
   rate: number;
   drop: number;
 }
 
 /** One reading for each kind of suite and each harm, in that order. `focus` spreads the single harms over the checks. */
 function readingsOf(record: CheckRecord, harms: readonly BroadHarm[], focus: number): Reading[] {
+  // A check that passes with no skills is likelier to pass with them.
   const onBetter = RATES.map(
     (rate) => chanceOf(record.better, rate) * byEarning(record, 0.98 - 0.65 * rate, 0.02 + 0.65 * rate),
   );
   const onBoth = LOSSES.map((loss) =>
     RATES.map((rate, index) => (onBetter[index] as number) * chanceOf(record.worse, rate * (1 - loss))),
   );
-  const singles = SINGLE_HARMS().map(({ prior, loss }) => ({ loss, prior: prior * focus * exposureOf(record) }));
+  const singles = SINGLE_HARMS.map(({ prior, loss }) => ({ loss, prior: prior * focus * exposureOf(record) }));
   const spared = 1 - sum(singles.map(({ prior }) => prior));
   return SUITES.flatMap(({ shares }) => {
     const timesRate = shares.map((share, index) => share * (RATES[index] as number));
@@ -169,10 +147,10 @@ export function doubtsAbout(
   records: readonly CheckRecord[],
   { broad, scale }: { broad: boolean; scale: number },
 ): Map<CheckRecord, Doubt> {
-  const harms = broad ? [NO_BROAD_HARM, ...BROAD_HARMS()] : [NO_BROAD_HARM];
+  const harms = broad ? [NO_BROAD_HARM, ...BROAD_HARMS] : [NO_BROAD_HARM];
   const exposure = Math.max(1, scale * sum(records.map(exposureOf)));
   // The more checks a change reaches, the likelier it is to harm one.
-  const focus = Math.max(1, exposure / 10) ** P.grow / exposure;
+  const focus = Math.sqrt(Math.max(1, exposure / 10)) / exposure;
   const groups = [...groupBy(records, keyOf).values()].map((members) => ({
     members,
     readings: readingsOf(members[0] as CheckRecord, harms, focus),

@@ -1,8 +1,16 @@
 import { groupBy, sum } from "../lists.ts";
-import { P } from "./doubt.ts";
 import { mcnemar } from "./mcnemar.ts";
 import type { GateTask, MeasureOptions, TaskRole, TaskState } from "./options.ts";
-import { doubtOf, episodesIn, filled, leastTrials, nextBatch, type OpenCheck, openChecks } from "./schedule.ts";
+import {
+  doubtOf,
+  episodesIn,
+  filled,
+  leastTrials,
+  nextBatch,
+  type OpenCheck,
+  openChecks,
+  type Reach,
+} from "./schedule.ts";
 import { type Batch, type Pair, type Scored, Series, type Side, type StopReason } from "./series.ts";
 import { type Claim, DIRECTIONS, type Direction, Ledger } from "./task-test.ts";
 import { logPayoffOf, rowOf, type Total, totalOf } from "./total-test.ts";
@@ -10,6 +18,8 @@ import { risesInDoubt, type Usage, usageOf } from "./usage.ts";
 
 /** The chance that a harmless change gets any loss confirmed: on the library's own tasks, and on model-written ones. */
 const ERROR_RATES = { own: 0.025, lossesOnly: 0.005 };
+/** The part of the error budget that is staked on a drop of the total. */
+const ON_TOTAL = 0.17;
 /** How unlikely it must be that both sides lose trials alike. */
 const LOPSIDED = 0.005;
 
@@ -88,13 +98,13 @@ class Gate<Task extends GateTask, T extends Scored> {
       reached: options.isTargeted(task),
     }));
     this.#ledgers = {
-      lost: lossesOnly ? new Ledger("lost", ERROR_RATES.lossesOnly) : new Ledger("lost", ERROR_RATES.own, P.total),
+      lost: lossesOnly ? new Ledger("lost", ERROR_RATES.lossesOnly) : new Ledger("lost", ERROR_RATES.own, ON_TOTAL),
       won: new Ledger("won", ERROR_RATES.own),
     };
   }
 
   async runFirstTrials(): Promise<void> {
-    const targeted = this.#reachedChecks();
+    const targeted = this.#reach();
     await Promise.all(
       this.#states.map(async (state) => {
         const more = state.reached && !this.#options.lossesOnly ? leastTrials(targeted, state) - 1 : 0;
@@ -129,8 +139,7 @@ class Gate<Task extends GateTask, T extends Scored> {
     const alone = reached.filter(counts).map((state) => doubtOf(open.lost.get(state) ?? [], "alone"));
     const standing = {
       ...verdict,
-      tasks: this.#scale * reached.length,
-      checks: this.#reachedChecks(),
+      ...this.#reach(),
       retries: this.#scale * this.#retries,
       topDoubt: Math.min(1, Math.max(0, ...alone)),
       basePasses: this.#options.lossesOnly === true,
@@ -158,7 +167,8 @@ class Gate<Task extends GateTask, T extends Scored> {
       const suspects = checks.map(({ state, check, doubt: { alone, fell } }) => ({
         state,
         check,
-        suspicion: alone + P.bw * fell + 1e-3 / checks.length,
+        // A fall with many others is mostly the total's to show, and every check must get some stake.
+        suspicion: alone + fell / 5 + 1e-3 / checks.length,
       }));
       this.#ledgers[direction].stake(suspects, paired);
     }
@@ -194,8 +204,10 @@ class Gate<Task extends GateTask, T extends Scored> {
     return this.#states.filter(({ reached }) => reached);
   }
 
-  #reachedChecks(): number {
-    return this.#scale * this.#reached().flatMap(({ task }) => task.checks.filter(({ weight }) => weight > 0)).length;
+  #reach(): Reach {
+    const reached = this.#reached();
+    const checks = reached.flatMap(({ task }) => task.checks.filter(({ weight }) => weight > 0));
+    return { tasks: this.#scale * reached.length, checks: this.#scale * checks.length };
   }
 
   #payoffOn(states: readonly TaskState[]): number {

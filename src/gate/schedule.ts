@@ -1,12 +1,20 @@
 // Which trials come next. One rule: a task runs again while there is doubt about it, and the side in doubt runs alone
 // until it slips, since one pass of that side is the cheapest way to end the doubt.
 import { sum } from "../lists.ts";
-import { type CheckRecord, type Doubt, doubtsAbout, P, type Tally } from "./doubt.ts";
+import { type CheckRecord, type Doubt, doubtsAbout, type Tally } from "./doubt.ts";
 import type { TaskState } from "./options.ts";
 import { type Batch, isScored, type Side } from "./series.ts";
 import { type Direction, SIDES_OF } from "./task-test.ts";
 
+/** The doubt that earns a trial, that earns a pair at once, that a gain needs, and that makes a task worth naming. */
+const DOUBT = { least: 0.085, pair: 0.3, gain: 0.4, likely: 0.7 };
+/** Each of many tasks gets less of the doubt, so in a suite larger than this it takes less. */
+const SMALL_SUITE = 8;
+/** After about this many episodes of retries, only a strong doubt earns more. */
+const PATIENCE = { episodes: 85, perTask: 8 };
 const MOST_TRIALS = 40;
+/** One trial of a few checks shows little, so head runs until it has about this many grades. */
+const LEAST_GRADES = 9;
 /** What it takes to say whether head passes a shown task. */
 const SHOWN_TRIALS = 3;
 
@@ -39,37 +47,41 @@ export function openChecks(
   return recorded.map((open) => ({ ...open, doubt: doubts.get(open.record) as Doubt }));
 }
 
-/** One trial of a few checks shows little, so head runs about this often on each. */
-export const leastTrials = (checks: number, { role }: Pick<TaskState, "role">): number =>
-  Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.round(P.least / Math.max(1, checks)));
-
-/** Where the whole run stands. */
-export interface Standing {
-  /** How many tasks and checks the change reaches, and how many episodes their retries have taken. */
+/** How much the change reaches. */
+export interface Reach {
   tasks: number;
   checks: number;
+}
+
+/** How often head runs a task, whatever the doubt. */
+export const leastTrials = ({ checks }: Reach, { role }: Pick<TaskState, "role">): number =>
+  Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.round(LEAST_GRADES / Math.max(1, checks)));
+
+/** Where the whole run stands. */
+export interface Standing extends Reach {
+  /** How many episodes the retries have taken. */
   retries: number;
   /** The greatest doubt about any one task that counts. */
   topDoubt: number;
-  /** What is confirmed blocks; and no gain could change that. */
+  /** What is confirmed blocks. */
   blocked: boolean;
+  /** The total dropped, which no gain pays for. */
   dropped: boolean;
   /** Base is known to pass every check, so a few slips of base excuse nothing. */
   basePasses: boolean;
 }
 
-/** The doubt that earns a task another trial. Each of many tasks gets less of the doubt, so it takes less. */
 function leastDoubt({ tasks, retries }: Standing): number {
-  const weariness = 1 + 10 * (retries / (P.tire + P.tirePer * tasks)) ** 4;
-  return P.giveUp * Math.min(1, P.anchor / tasks) ** P.shrink * weariness;
+  const weariness = 1 + 10 * (retries / (PATIENCE.episodes + PATIENCE.perTask * tasks)) ** 4;
+  return DOUBT.least * Math.min(1, SMALL_SUITE / tasks) ** 0.8 * weariness;
 }
 
 export const doubtOf = (checks: readonly OpenCheck[], key: "fell" | "alone" = "fell"): number =>
   sum(checks.map(({ doubt }) => doubt[key]));
 
 /**
- * The worse side has never done as well as the better one, which fresh trials have not shown to fail. Such a check is in doubt whatever the
- * odds, so no recorded slip of base excuses a task, and no suite is too large for one break to show.
+ * The worse side has never passed this check, and fresh trials have not shown that the better side fails it too. It is in
+ * doubt whatever the odds, so no recorded slip of base excuses a task, and no suite is too large for one break to show.
  */
 function isSplit(
   { state, check, record: { better, worse } }: OpenCheck,
@@ -94,23 +106,25 @@ function hasSlipped({ series }: TaskState, direction: Direction, checks: readonl
 }
 
 function isInDoubt(direction: Direction, { role }: TaskState, checks: readonly OpenCheck[], run: Standing): boolean {
-  if (direction === "won") return doubtOf(checks) > (run.blocked && !run.dropped ? leastDoubt(run) : P.gain);
+  if (direction === "won") return doubtOf(checks) > (run.blocked && !run.dropped ? leastDoubt(run) : DOUBT.gain);
   if (role !== "counted") return doubtOf(checks) > leastDoubt(run);
-  // Once the verdict is settled, only a task that can soon be named is worth more. While one is about to settle it, the others wait.
-  if (!run.blocked) return doubtOf(checks) > leastDoubt(run) + P.focus * run.topDoubt ** 2;
+  // While one task is about to settle the verdict, the others wait.
+  if (!run.blocked) return doubtOf(checks) > leastDoubt(run) + DOUBT.pair * run.topDoubt ** 2;
+  // Once it is settled, only a task that can soon be named is worth more.
   const isLikelyBroken = ({ doubt: { fell, ifBroad } }: OpenCheck): boolean =>
-    fell * Math.min(1, 2 * (ifBroad[0] - ifBroad[1])) > P.likely;
-  return doubtOf(checks, "alone") > P.likely || checks.some(isLikelyBroken);
+    fell * Math.min(1, 2 * (ifBroad[0] - ifBroad[1])) > DOUBT.likely;
+  return doubtOf(checks, "alone") > DOUBT.likely || checks.some(isLikelyBroken);
 }
 
 function sidesFor(direction: Direction, state: TaskState, checks: readonly OpenCheck[], run: Standing): Side[] {
   const { better, worse } = SIDES_OF[direction];
   const split = checks.filter((check) => isSplit(check, direction, run.basePasses ? 3 : 0));
   if (run.basePasses && split.length > 0) return [better, worse];
+  // Where the better side has not passed either, it goes first.
   const passed = split.filter(({ record }) => record.better.passed > 0);
   const unseen = passed.length < split.length && !run.dropped ? [better] : [];
   if (passed.length === 0 && !isInDoubt(direction, state, checks, run)) return unseen;
-  return doubtOf(checks) > P.pair || hasSlipped(state, direction, checks) ? [better, worse] : [worse, ...unseen];
+  return doubtOf(checks) > DOUBT.pair || hasSlipped(state, direction, checks) ? [better, worse] : [worse, ...unseen];
 }
 
 /** Lost trials are passed over, which would hide a change that makes episodes hang, so a head that loses many goes on. */
@@ -124,7 +138,7 @@ export function nextBatch(state: TaskState, open: Record<Direction, OpenCheck[]>
   if (state.series.length >= MOST_TRIALS) return undefined;
   const sides = new Set([...sidesFor("lost", state, open.lost, run), ...sidesFor("won", state, open.won, run)]);
   const needsLeast = !run.basePasses && (!run.blocked || state.role === "shown");
-  const lacking = needsLeast ? leastTrials(run.checks, state) - state.series.episodes.head.length : 0;
+  const lacking = needsLeast ? leastTrials(run, state) - state.series.episodes.head.length : 0;
   if (lacking > 0) sides.add("head");
   if (sides.size === 2 || (losesTrials(state) && !run.blocked)) return { pairs: 1 };
   if (sides.has("head")) return { head: Math.max(1, lacking) };
@@ -133,8 +147,10 @@ export function nextBatch(state: TaskState, open: Record<Direction, OpenCheck[]>
 
 export const episodesIn = ({ pairs = 0, base = 0, head = 0 }: Batch): number => 2 * pairs + base + head;
 
+const SMALL_ROUND = 5;
+
 /** Every round is a wait, so one of very few episodes takes two pairs for one. */
 export function filled<Key>(round: ReadonlyMap<Key, Batch>): Map<Key, Batch> {
-  const isSmall = 2 * sum([...round.values()].map(episodesIn)) <= P.fill;
+  const isSmall = sum([...round.values()].map(episodesIn)) <= SMALL_ROUND;
   return new Map([...round].map(([key, batch]) => [key, isSmall && batch.pairs ? { pairs: 2 } : batch]));
 }

@@ -1,5 +1,4 @@
 import { sortBy, sum } from "../lists.ts";
-import { P } from "./doubt.ts";
 import { type Contrast, evidence } from "./evidence.ts";
 import type { TaskState } from "./options.ts";
 import type { Pair, Side } from "./series.ts";
@@ -27,6 +26,8 @@ export const contrastsOf = (pairs: readonly Pair[], { check, direction }: Claim)
 const KEPT_BACK = 0.05;
 /** Once a change is proved, a check is named as part of it with this much evidence of its own: two clean pairs. */
 const LEAST_OWN_EVIDENCE = 8;
+/** At most one name in this many is false, on average. */
+const NAMING_BAR = 5;
 
 interface Stake {
   state: TaskState;
@@ -83,7 +84,7 @@ export class Ledger {
       ({ worth }) => -worth,
     );
     // The e-BH procedure: the more checks are named, the less each of them needs.
-    const named = ranked.slice(0, 1 + ranked.findLastIndex(({ worth }, rank) => worth * (rank + 1) >= P.name));
+    const named = ranked.slice(0, 1 + ranked.findLastIndex(({ worth }, rank) => worth * (rank + 1) >= NAMING_BAR));
     for (const { stake } of [...named, ...holdings.filter(({ worth }) => worth >= this.#bar)]) stake.confirmed = true;
   }
 

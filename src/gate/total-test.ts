@@ -3,12 +3,12 @@ import type { Doubt } from "./doubt.ts";
 import { payoff } from "./evidence.ts";
 import type { Pair, Scored } from "./series.ts";
 
-type Weights = readonly (number | { weight: number })[];
+type Weights = readonly { weight: number }[];
 
 /** The weighted share of the checks that an episode passed. */
 export function scoreOf({ scores }: Scored, checks: Weights): number {
-  const weights = checks.map((check) => (typeof check === "number" ? check : check.weight));
-  return sum(weights.map((weight, check) => weight * (scores[check] ?? 0))) / sum(weights);
+  const passed = sum(checks.map(({ weight }, check) => weight * (scores[check] ?? 0)));
+  return passed / sum(checks.map(({ weight }) => weight));
 }
 
 /** One task's scores, in each of its pairs. */

@@ -1,1 +1,0 @@
-export const LEAST_PAIRS = 20;
