@@ -176,6 +176,7 @@ function gapOf(
   if (telling.length === 0)
     return kindOf(component).onDemand ? `no task is about ${component.name} or loads it` : "there is no task";
   const traces = tracesOf(telling.flatMap(episodesOf));
+  if (met.length === 0 && !kindOf(component).onDemand) return "no task read or ran it";
   if (telling.every(({ outcome }) => outcome === "unmeasured")) return "its tasks have no result";
   if (traces.every(({ ending }) => ending === "out of context")) return "its tasks do not fit the model's context";
   if (met.length === 0)

@@ -36,11 +36,15 @@ export async function readSides(
   const before = await readLibrary(base, source);
   const ownRoots = (head.project ? rootsOf(head.project) : []).filter((root) => !isInEvals(skillFileIn(root)));
   const ownAnswers = head.project?.withheld.filter((path) => !before.library.files.has(path)) ?? [];
-  const after = await readLibrary(head.revision, {
-    ...source,
-    roots: unique([...source.roots, ...ownRoots]),
-    withheld: new Set([...source.withheld, ...ownAnswers]),
-  });
+  const after = await readLibrary(
+    head.revision,
+    {
+      ...source,
+      roots: unique([...source.roots, ...ownRoots]),
+      withheld: new Set([...source.withheld, ...ownAnswers]),
+    },
+    before,
+  );
   // Leaving out a whole skill would let its later changes through untested.
   const leak = after.omissions.find(({ kind, path }) => kind === "answers" && isSkillFile(path));
   if (leak)

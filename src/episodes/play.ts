@@ -4,9 +4,9 @@ import { setUp } from "../agents/sandbox/script.ts";
 import { Unmeasured } from "../errors.ts";
 import { isLfsPointer } from "../files.ts";
 import type { Model } from "../models/model.ts";
-import { onlyAboutLoading } from "../tasks/formats/format.ts";
 import type { Grade, Grading } from "../tasks/graders/grader.ts";
 import { gradeChecks } from "../tasks/graders/index.ts";
+import { skillsNamedBy } from "../tasks/graders/loads.ts";
 import type { Check, Task } from "../tasks/task.ts";
 import type { GradedEpisode } from "./episode.ts";
 
@@ -29,7 +29,9 @@ export async function playTask(
 ): Promise<GradedEpisode> {
   const { sandbox } = agent;
   const task = await readied(sandbox, assignment.task);
-  const { trace, files } = await agent.run({ ...assignment, task: { ...onlyAboutLoading(task.checks), ...task } });
+  const isAboutLoading = task.checks.length > 0 && task.checks.every(({ aboutLoading }) => aboutLoading);
+  const untilLoad = task.untilLoad ?? (isAboutLoading ? task.checks.map(skillsNamedBy) : undefined);
+  const { trace, files } = await agent.run({ ...assignment, task: { ...task, untilLoad } });
   const grading = { task, library: assignment.library, trace, files, judge, sandbox };
   return gradedEpisode(trace, await gradeAttempt(task.checks, grading));
 }

@@ -16,6 +16,7 @@ import {
   costOf,
   resultOfCommit,
 } from "../../report/backtest.ts";
+import { renderBacktestPage } from "../../report/html/backtest.ts";
 import { columns, inert } from "../../report/plain.ts";
 import { shortRevision } from "../../report/wording/figures.ts";
 import { asJson, writeFiles, writeReport } from "../../report/write.ts";
@@ -44,11 +45,11 @@ export async function backtest(options: BacktestOptions): Promise<number> {
     const row = await withProgress({ stateFolder }, (runner) => checkCommit(past, runner, out));
     result.commits.push(row);
     // After each commit, so that a run which is stopped leaves what it has.
-    writeFiles(out, { "backtest.json": asJson(result) });
+    writeFiles(out, { "backtest.json": asJson(result), "backtest.html": renderBacktestPage(result) });
     console.error(inert(`${index + 1}/${commits.length} ${shortRevision(row.commit)}: ${clipped(row.headline, 100)}`));
   }
   console.log(`${columns(backtestRows(result))}\n\n${backtestSummary(result)}`);
-  showWritten(out, ["backtest.json", "a folder with each commit's report"]);
+  showWritten(out, ["backtest.html", "backtest.json", "a folder with each commit's report"]);
   return result.commits.some(({ verdict }) => verdict === "inconclusive") ? EXIT.inconclusive : EXIT.pass;
 }
 
