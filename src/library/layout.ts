@@ -86,5 +86,7 @@ export function belongsToAnyProject(path: string, how: { isMeant: boolean; isInP
   if (!path.includes("/"))
     return isPaperwork(path, ".") || /^(requirements|setup)\b|(?<!\.(md|txt|csv|sh|py))$/.test(path);
   if (path.startsWith(".")) return !how.isInProject || path.startsWith(".github/workflows/");
-  return /^(src|lib|apps?|packages|tests?|node_modules|dist|build)\/.*(?<!\.md|\.sh)$/.test(path);
+  const isProgramSource = /\.(tsx?|jsx|go|rs|java|kt|cs|swift|c|cc|cpp|h)$/.test(path);
+  if (isProgramSource) return !/(^|\/)(tools|scripts|bin|hooks|skills|templates?|assets|examples?)\//.test(path);
+  return /^(src|source|lib|apps?|packages|tests?|node_modules|dist|build)\/.*(?<!\.md|\.sh)$/.test(path);
 }

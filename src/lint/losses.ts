@@ -5,7 +5,7 @@ import type { Component, InvalidComponent } from "../library/component.ts";
 import { type Library, ofKind } from "../library/library.ts";
 import { isSkillFile, skillFileIn } from "../library/skill-file.ts";
 import { isWithin } from "../paths.ts";
-import { type Finding, type LintSubject, placeOf, textAt } from "./rule.ts";
+import { type Finding, firstOfEach, type LintSubject, placeOf, textAt } from "./rule.ts";
 import { isTooDeep } from "./rules/loading.ts";
 
 const deletedIn = (changes: readonly ComponentChange[]): Component[] =>
@@ -131,5 +131,5 @@ export function lossesOf(base: LintSubject, head: LintSubject, changes: readonly
     }
     return (after.kind === "skill" && lossOf(before, after, base.library, head.library)) || [];
   });
-  return [...new Map(findings.map((finding) => [finding.file + finding.message, finding])).values()];
+  return firstOfEach(findings, ({ file, message }) => file + message);
 }

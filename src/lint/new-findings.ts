@@ -3,7 +3,7 @@ import { resourcePairs } from "../library/changed-files.ts";
 import { type ComponentChange, compareLibraries } from "../library/changes.ts";
 import { inOrder, lintLibrary } from "./lint.ts";
 import { lossesOf, madeInvalid } from "./losses.ts";
-import type { Finding, LintSubject } from "./rule.ts";
+import { type Finding, firstOfEach, type LintSubject } from "./rule.ts";
 import { referencesToGoneFiles, referencesToGoneNames } from "./rules/references.ts";
 import { brokenScripts } from "./rules/scripts.ts";
 
@@ -67,5 +67,5 @@ function findingsOfChange(
   // One line may be dead in several of these ways.
   const placeOf = (one: Finding): string =>
     one.rule === "dead-reference" ? `${one.file}:${one.line}` : JSON.stringify(one);
-  return inOrder([...new Map(all.toReversed().map((one) => [placeOf(one), one])).values()].toReversed());
+  return inOrder(firstOfEach(all, placeOf));
 }

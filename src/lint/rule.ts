@@ -3,6 +3,7 @@ import type { Component } from "../library/component.ts";
 import type { Library } from "../library/library.ts";
 import type { LibraryReading } from "../library/read.ts";
 import { lineOfKey } from "../library/skill.ts";
+import { groupBy } from "../lists.ts";
 import type { Task } from "../tasks/task.ts";
 
 export interface Finding {
@@ -30,6 +31,9 @@ export interface LintSubject extends Omit<LibraryReading, "notes"> {
 
 /** `components` are those that rules about a single component look at. */
 export type Rule = (subject: LintSubject, components: readonly Component[]) => Finding[];
+
+export const firstOfEach = (findings: readonly Finding[], key: (finding: Finding) => unknown): Finding[] =>
+  [...groupBy(findings, key).values()].map(([first]) => first as Finding);
 
 export const sourceOf = (library: Library, { path }: { path: string }): StoredFile =>
   library.files.get(path) as StoredFile;

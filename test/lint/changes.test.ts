@@ -170,6 +170,7 @@ test.each([
     { ...TWO, "skills/tea/scripts/a.txt": "" },
     saying("Examples: `scripts/turn.py`"),
   ],
+  ["a path that is only mentioned", { ...TWO, "skills/tea/scripts/a.txt": "" }, saying("Name it `scripts/turn.py`.")],
   ["a script that never parsed", { ...TWO, "skills/tea/a.py": "print(" }, { "skills/tea/a.py": "print((" }],
   ["a new template", TWO, { "skills/tea/assets/a.py": "def {{name}}():" }],
 ])("%s is neither", async (_, base, edits) => {

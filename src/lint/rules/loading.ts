@@ -10,6 +10,8 @@ import type { Finding, Rule } from "../rule.ts";
 
 function adviceOn({ kind, reason }: InvalidComponent): string {
   if (kind === "skill") return `It must start with "name:" and "description:" as YAML between --- lines.`;
+  if (kind === "command" || kind === "subagent")
+    return 'Put a value that has a colon or several lines in a block after "|", indented.';
   return reason.includes("JSON")
     ? "JSON needs double quotes, commas only between items, and no comments."
     : "Correct it.";

@@ -12,7 +12,7 @@ import { importsIn, pathOfLink, targetFinder } from "../../library/references.ts
 import { unique } from "../../lists.ts";
 import { isWithin, joined, leavesRepository } from "../../paths.ts";
 import { type Mention, outlineOf } from "../markdown.ts";
-import { type Finding, type LintSubject, lineHolding, type Rule, sourceOf, textAt } from "../rule.ts";
+import { type Finding, firstOfEach, type LintSubject, lineHolding, type Rule, sourceOf, textAt } from "../rule.ts";
 
 /** Ends in an extension, and has no scheme, pattern or blank to fill in. */
 const FILE = /^(?![/~])[^:*?<>{}$[\]|]*[^:*?<>{}$[\]|./]\.\w{1,5}$/;
@@ -53,6 +53,8 @@ function pathsOf({ kind, text }: Mention, file: string, owner: Component, { tree
 const isTemplate = (path: string, { folder }: Component): boolean =>
   /template|example|changelog|\bassets\//i.test(posix.relative(folder, path));
 
+const SENDS_THERE = /\b(read|run|see|load|open|use|execute|follow|refer|consult|check|copy)\b|^\W*$/i;
+
 const GIVES_EXAMPLE = /\bexamples?\b[^.]*[:,]|\be\.g\.|\bsuch as\b|\bbad\b/i;
 
 function referencesIn(
@@ -86,37 +88,35 @@ const textsOf = (owner: Component): string[] => [
   ),
 ];
 
-export const deadReferences: Rule = (subject, components) => {
+/** How sure it is that the line means a file of this component. A text about writing skills makes paths up. */
+function levelOf(words: string, name: string, owner: Component, { files }: Library): Finding["level"] | undefined {
+  const before = words.split(name)[0] ?? "";
+  if (GIVES_EXAMPLE.test(before) || /\bwould be\b/.test(words)) return undefined;
+  if (!OWN_FOLDER.test(name) || words.includes(`(${name}`)) return "fault";
+  const isAnothers = [...files.keys()].some((path) => path.endsWith(`/${name}`) && !isWithin(path, owner.folder));
+  if (isAnothers) return undefined;
+  return SENDS_THERE.test(before) ? "fault" : "advice";
+}
+
+function deadIn(file: string, owner: Component, subject: LintSubject): Finding[] {
   const { library, tree } = subject;
-  const findings = components.flatMap((owner) =>
-    textsOf(owner).flatMap((file) =>
-      referencesIn(file, owner, subject).flatMap(({ name, line, paths }) => {
-        if (paths.length === 0 || paths.some((path) => library.files.has(path))) return [];
-        // The text may speak of another skill's file, or make one up.
-        const isElsewhere =
-          OWN_FOLDER.test(name) &&
-          !name.startsWith(".") &&
-          [...library.files.keys()].some((path) => path.endsWith(`/${name}`) && !isWithin(path, owner.folder));
-        const words = textAt(library, file).split("\n")[line - 1] ?? "";
-        if (
-          (isElsewhere && !words.includes(`(${name}`)) ||
-          GIVES_EXAMPLE.test(words.split(name)[0] ?? "") ||
-          /\bwould be\b/.test(words)
-        )
-          return [];
-        const real = paths.map((path) => tree.locate(path)).find((path) => path !== undefined);
-        const isKept = real !== undefined && subject.isWithheld(real);
-        // Past the top of a skill that is checked by itself, nothing is known.
-        if (real ? !isKept : paths.some(leavesRepository) && owner.folder === ".") return [];
-        const message = real
-          ? `"${name}" is kept from agents, as tasks and answers are. Move it, or remove the reference.`
-          : `"${name}" does not exist. Correct the path, or add the file.`;
-        return dead(file, line, name, message);
-      }),
-    ),
-  );
-  return [...new Map(findings.toReversed().map((one) => [`${one.file} ${one.subject}`, one])).values()].toReversed();
-};
+  const findings = referencesIn(file, owner, subject).flatMap(({ name, line, paths }): Finding[] => {
+    if (paths.length === 0 || paths.some((path) => library.files.has(path))) return [];
+    const real = paths.map((path) => tree.locate(path)).find((path) => path !== undefined);
+    if (real !== undefined && !subject.isWithheld(real)) return [];
+    // Past the top of a skill that is checked by itself, nothing is known.
+    if (owner.folder === "." && paths.some(leavesRepository)) return [];
+    const level = levelOf(textAt(library, file).split("\n")[line - 1] ?? "", name, owner, library);
+    const message = real
+      ? `"${name}" is kept from agents, as tasks and answers are. Move it, or remove the reference.`
+      : `"${name}" does not exist. Correct the path, or add the file.`;
+    return level ? [{ ...dead(file, line, name, message), level }] : [];
+  });
+  return firstOfEach(findings, (finding) => finding.subject);
+}
+
+export const deadReferences: Rule = (subject, components) =>
+  components.flatMap((owner) => textsOf(owner).flatMap((file) => deadIn(file, owner, subject)));
 
 /** Every line of the library's texts and scripts that holds one of `words`. */
 function linesHolding(library: Library, words: readonly string[]): { file: string; line: number; text: string }[] {
