@@ -1,6 +1,7 @@
 # In place of gate.yml, for a suite that is too slow on one machine.
 # Each shard records the trials of a quarter of the tasks, within a quarter of the budget. The last job replays them in one
 # ordinary run, so its verdict is one machine's. It pays for what they lack, from what is left of the budget.
+# A shard cannot see the others' results, so together they can cost somewhat more than one machine.
 # The comment names a shard that did not finish, whose spending goes uncounted.
 name: Skills
 on:

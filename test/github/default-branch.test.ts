@@ -7,6 +7,25 @@ import { open } from "./nodes.ts";
 const BADGES = { inputs: { "badge-branch": "badges" }, permissions: permissionsIn("badges") };
 const GAIN = { [STOCK]: stock({ lines: [LINES.gain] }) };
 
+const BRIEF = { [PRICES]: prices({ second: ["Be brief."] }) };
+
+/** The calls that had loaded the skill with that text. */
+const withPrices = (requests, text) =>
+  requests.filter(({ outputs }) =>
+    outputs.some(
+      (output) =>
+        output.includes("Each item has a sheet.") &&
+        [LINES.harmless, "Be brief."].every((line) => output.includes(line) === text.includes(line)),
+    ),
+  );
+
+/** How many calls a pull request's run paid for on base, whose skill has that text. */
+async function paidOnBase(model, pull, text) {
+  const from = model.requests.length;
+  await pull.check();
+  return withPrices(model.requests.slice(from), text).length;
+}
+
 const published = (hub, name) => hub.repo.git("show", `badges:${name}`);
 const historyIn = (hub) => JSON.parse(published(hub, "history.json")).entries;
 
@@ -17,14 +36,13 @@ test("a run on the default branch warms base for every pull request, and takes o
     expect(await running()).toMatchObject({ status: 0, warnings: [] });
     return model.requests.slice(from);
   };
-  const withoutSkills = (requests) => requests.filter(({ system }) => !system.includes("- prices:"));
   // Calls' ids differ from run to run, so a call is known by what the model was shown.
   const shown = ({ system, users, outputs }) => JSON.stringify([system, users, outputs]);
 
-  expect(withoutSkills(await askedBy(() => run(event("push", {}))))).not.toEqual([]);
+  expect(withPrices(await askedBy(() => run(event("push", {}))), prices())).not.toEqual([]);
   const pull = openPull(HARMLESS);
   const ofPull = await askedBy(() => pull.check());
-  expect(withoutSkills(ofPull)).toEqual([]);
+  expect(withPrices(ofPull, prices())).toEqual([]);
 
   const ofMerge = (await askedBy(() => run(pull.merge()))).map(shown);
   expect(ofPull.map(shown).filter((call) => ofMerge.includes(call))).toEqual([]);
@@ -138,12 +156,12 @@ test("skills that call a program which the sandbox lacks leave the default branc
   model.script = (request) => {
     const { calls, users } = request;
     if (!users[0].includes("price") || calls[0]?.name !== "skill") return shopkeeper(request);
-    return calls.length === 1 ? use("bash", { command: "python3 price.py" }) : say("I cannot tell.");
+    return calls.length === 1 ? use("bash", { command: "ffmpeg -i price.mp4" }) : say("I cannot tell.");
   };
   expect(await run(event("push", {}))).toMatchObject({
     status: 0,
     outputs: { verdict: "inconclusive" },
-    warnings: [expect.stringContaining("python3")],
+    warnings: [expect.stringContaining("ffmpeg")],
   });
 });
 
@@ -156,16 +174,11 @@ test("an audit that finds the library harmful offers no acceptance", async () =>
 
 test("a task outside the pinned sample is paid for on base once, by the first merged pull request that needs it", async () => {
   const { openPull, run, event, model } = await open({ files: { "regression-tax.yml": config("sample: 1") } });
-  const paidWithoutSkills = async (pull) => {
-    const from = model.requests.length;
-    await pull.check();
-    return model.requests.slice(from).filter(({ system }) => !system.includes("- prices:")).length;
-  };
   await run(event("push", {}));
   const first = openPull(HARMLESS);
-  expect(await paidWithoutSkills(first)).toBeGreaterThan(0);
+  expect(await paidOnBase(model, first, prices())).toBeGreaterThan(0);
   await run(first.merge());
-  expect(await paidWithoutSkills(openPull({ [PRICES]: prices({ second: ["Be brief."] }) }))).toBe(0);
+  expect(await paidOnBase(model, openPull(BRIEF), HARMLESS[PRICES])).toBe(0);
 });
 
 test("of two pushes whose runs overlap, the one that ends last keeps the other's tape too", async () => {
@@ -184,7 +197,5 @@ test("of two pushes whose runs overlap, the one that ends last keeps the other's
   };
   await run(pushToMain(GAIN));
 
-  const from = model.requests.length;
-  await openPull({ [PRICES]: prices({ second: ["Be brief."] }) }).check();
-  expect(model.requests.slice(from).filter(({ system }) => !system.includes("- prices:"))).toHaveLength(0);
+  expect(await paidOnBase(model, openPull(BRIEF), HARMLESS[PRICES])).toBe(0);
 });
