@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import { sum, unique } from "../lists.ts";
 import type { Behaviour, BehaviourRow, WrittenTask } from "../report/behaviour.ts";
@@ -84,10 +85,18 @@ async function judge(context: DraftingContext, { targets, findings, promises }: 
       return finding.outcome === "unmeasured" ? [] : [{ result: "kept", ...row }];
     }
     const { result, rule } = await ruleOn(context.models, { check, ...change });
+    if (result === "regression" && namesLostFile(context, kept)) return [{ result: "dropped", ...row }];
     return [{ result, ...row, ...(rule && { file: rule.file, line: rule.line, now: clipped(rule.text, 600) }) }];
   }
 
   return { kept, episodes, finding, rows: (await Promise.all(kept.checks.map(rowFor))).flat() };
+}
+
+/** A task that asks for a file by a name that head no longer has would fail there, however sound the move. */
+function namesLostFile({ base, head }: DraftingContext, { prompt, files }: Kept): boolean {
+  const asked = [prompt, ...files.map(({ content }) => content)].join("\n");
+  const gone = [...base.library.files.keys()].filter((path) => !head.library.files.has(path));
+  return gone.some((path) => asked.includes(posix.basename(path)));
 }
 
 /** A file is tested by any task that needs the skill, has a result, and took the file in. */

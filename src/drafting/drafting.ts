@@ -2,7 +2,7 @@ import type { TaskFinding } from "../episodes/episode.ts";
 import { blameSandbox } from "../episodes/missing-programs.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import { MissingKeyError, messageOf, Unmeasured } from "../errors.ts";
-import { measure } from "../gate/measure.ts";
+import { type Measurement, measure } from "../gate/measure.ts";
 import type { Behaviour } from "../report/behaviour.ts";
 import { judgeDrafts } from "./behaviour.ts";
 import { type Change, type DraftPlan, planDrafts } from "./plan.ts";
@@ -17,6 +17,8 @@ export interface DraftResults {
   behaviour?: Behaviour;
   /** Tasks that lost a rule which head still states, with only those checks confirmed. */
   regressions: TaskFinding[];
+  /** Tokens and calls a task, over those that were written from base. */
+  usage?: Measurement["usage"];
 }
 
 /**
@@ -33,7 +35,7 @@ export async function testWithDrafts(
   const drafted = await withRoutingFromText(context, await draftTasks(context, plan));
   const kept = drafted.flatMap((one) => one.kept);
   const guards = kept.filter(({ subject }) => subject.side === "base");
-  const [{ findings }, promises] = await Promise.all([
+  const [{ findings, usage }, promises] = await Promise.all([
     measure({
       tasks: guards.map(({ task }) => task),
       run: (task, side, trial) => context.run({ task, variant: change[side], trial }),
@@ -47,12 +49,13 @@ export async function testWithDrafts(
         .map(async (one) => [one.task, await runPromise(context, one)] as const),
     ),
   ]);
-  return judgeDrafts(context, {
+  const judged = await judgeDrafts(context, {
     targets: plan.targets,
     drafted,
     findings: findings.map((finding) => blameSandbox(finding, context.base.library)),
     promises: new Map(promises),
   });
+  return { ...judged, usage };
 }
 
 /** With no key, as on a pull request from a fork, the change goes on untested. A key that is refused is still an error. */

@@ -121,7 +121,8 @@ export function relatedRules(base: readonly Rule[], added: readonly Rule[]): Rul
   return unique(sortBy(matches, ({ score }) => -score).map(({ item }) => item)).slice(0, MOST_RELATED);
 }
 
-export const canBeQuoted = ({ text }: Pick<Rule, "text">): boolean => wordsOf(text).length >= SHORTEST_QUOTE;
+export const canBeQuoted = ({ text }: Pick<Rule, "text">): boolean =>
+  wordsOf(text).length >= SHORTEST_QUOTE && !text.startsWith("#!");
 
 /**
  * Gives, for a quotation, the rules that it spans at each place where it stands. Models drop markup and leave out

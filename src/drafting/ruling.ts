@@ -25,31 +25,33 @@ export interface Ruling {
   rule?: Rule;
 }
 
-const isAmong = (rules: readonly Rule[], { file, line }: Rule): boolean =>
-  rules.some((rule) => rule.file === file && rule.line <= line && line <= rule.lastLine);
+const isAmong = (rules: readonly Rule[], { file, line, text }: Rule): boolean =>
+  rules.some((rule) => rule.file === file && rule.line === line && rule.text === text);
 
 /**
- * Where head has every sentence that the check quotes: in the rule's own file, in the main text, or newly in another
- * file. A line of code must be the very one, since its like in another example or script is about something else.
+ * Where head has every sentence that the check quotes, untouched or moved. The same words in a place that had them
+ * all along are about something else, and so is a line of code in another file.
  */
 function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
   const [added, removed] = [edits.flatMap((edit) => edit.added), edits.flatMap((edit) => edit.removed)];
   const passages = target.onHead();
+  const fresh = passages.flatMap(({ path, lines, rules }) =>
+    rules
+      .filter((rule) => isAmong(added, rule))
+      // A line that a new one runs into is no sentence of its own any more.
+      .flatMap((rule) => [
+        rule,
+        ...lines
+          .slice(rule.line - 1, rule.lastLine > rule.line ? rule.lastLine : 0)
+          .flatMap((text, index) => sentencesIn(path, text, rule.line + index)),
+      ]),
+  );
   const found = check.rules.map((rule) => {
     const isHome = ({ file }: Rule): boolean => [rule.file, target.path, target.main].includes(file);
-    const counts = (other: Rule): boolean =>
-      rule.isCode
-        ? isHome(other) && (!removed.includes(rule) || isAmong(added, other))
-        : isHome(other) || isAmong(added, other);
-    // A line that a new one runs into is no sentence of its own any more.
-    const joined = passages.flatMap(({ path, lines }) =>
-      added
-        .filter(({ file, line, lastLine }) => file === path && lastLine > line && !rule.isCode)
-        .flatMap(({ line, lastLine }) =>
-          lines.slice(line - 1, lastLine).flatMap((text, index) => sentencesIn(path, text, line + index)),
-        ),
-    );
-    return sameRuleIn([...passages.flatMap(({ rules }) => rules).filter(counts), ...joined], rule);
+    const places = isAmong(removed, rule)
+      ? fresh.filter((other) => !rule.isCode || isHome(other))
+      : passages.flatMap(({ rules }) => rules).filter(isHome);
+    return sameRuleIn(places, rule);
   });
   return found.every(Boolean) ? found[0] : undefined;
 }
@@ -60,7 +62,7 @@ export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
   const [onHead, standing] = [target.onHead(), ownWordsIn(lost)];
   // A rule that only moved is not new, and so cannot be what replaces it.
   const added = edits.flatMap((edit) => edit.added).filter((rule) => !sameRuleIn(check.rules, rule));
-  const isNew = (rule: Rule): boolean => added.some(({ text }) => text === rule.text) && isAmong(added, rule);
+  const isNew = (rule: Rule): boolean => isAmong(added, rule);
   const rules = onHead.flatMap((passage) => passage.rules);
   const nearest = searchIn(rules, ({ text }) => text)(check.quote).map(({ item }) => item.file);
   const files = [...new Set([onHead[0]?.path, standing?.file ?? nearest[0], check.file, ...nearest])];

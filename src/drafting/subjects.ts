@@ -14,6 +14,9 @@ import { canBeQuoted, type Edit, editsOf, type Rule, relatedRules, rulesIn, same
 /** Hooks, MCP files and manifests hold no words for the model. */
 const KINDS_WITH_TEXT: Component["kind"][] = ["skill", "command", "subagent", "instruction file"];
 const MOST_FILE_BYTES = 300_000;
+/** Licences, and data or generated code that only programs read. */
+const HOLDS_NO_RULE =
+  /(^|\/)(licen[cs]e|notice|copying|third.party.notices)(\.(md|txt))?$|\.(xsd|dtd|svg|lock|map|min\.\w+)$/i;
 
 export type Part = "text" | "description";
 
@@ -137,6 +140,7 @@ function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: 
     (passages ??= unique([path, after.path, ...after.resources]).flatMap((other) => textPassage(head, other) ?? []));
   const target = { path, part: "text" as const, main: after.path, onHead };
   const none = (gap: string): Target => ({ ...target, edits: [], subjects: [], gap });
+  if (HOLDS_NO_RULE.test(path)) return none(NO_RULE);
   if (file.kind === "deleted" ? !old : !fresh) return none("it is binary or too large to write tasks from");
   const edits = editsOf(old?.rules ?? [], fresh?.rules ?? []);
   // A script's mode or line ends can break it with every line in place.

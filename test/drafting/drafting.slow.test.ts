@@ -16,9 +16,11 @@ import { agent, drafter, kitchenModel, MENU, menu, RULES, rule, taskOn } from ".
 const [SOUP, STEW, RICE] = RULES;
 const SPOILER = "Guests never want stew.";
 
+const present = (files) => Object.fromEntries(Object.entries(files).filter(([, text]) => text !== undefined));
+
 function changeOf(before, after, settings = {}) {
   const config = configSchema.parse({ model: "openai-compatible/scripted", ...settings });
-  const [base, head] = [before, { ...before, ...after }].map((files) => variantOf(config, libraryOf(files)));
+  const [base, head] = [before, { ...before, ...after }].map((files) => variantOf(config, libraryOf(present(files))));
   return comparisonOf({ base, head, config, tasks: [], heading: undefined });
 }
 
@@ -75,6 +77,24 @@ test("a line that another file had all along does not make a lost rule stand", a
     "skills/menu/cold.md": STEW,
   });
   expect((await run(filesWith(STEW), filesWith(SOUP))).table).toContain("dropped: Uses a crock. 1");
+});
+
+test("a task that names a file which has moved cannot block", async () => {
+  const filesWith = (name, text) => opening(`Open: ${name}`, name, text);
+  const base = filesWith("hot.md", STEW);
+  const tasks = [{ ...taskOn("stew", "crock"), prompt: "Bring stew, as hot.md says." }];
+  const literal = (request) =>
+    request.outputs.join().includes("warm.md") ? say("There is no hot.md.") : agent(request);
+  const head = { "skills/menu/hot.md": undefined, ...filesWith("warm.md", STEW) };
+  const { table } = await run(base, head, { drafter: () => use("submit_tasks", { tasks }), agent: literal });
+  expect(table).toContain("dropped: Uses a crock. 1");
+  expect(table.join()).not.toContain("regression");
+});
+
+test("a licence gets no task", async () => {
+  const filesWith = (text) => ({ ...menu(["See LICENSE.txt for terms."]), "skills/menu/LICENSE.txt": text });
+  const { model, gaps } = await run(filesWith(STEW), filesWith(SOUP));
+  expect([model.attempts, gaps]).toEqual([0, ["it states no rule to test"]]);
 });
 
 test("no request for keep tasks holds a word of head's", async () => {
