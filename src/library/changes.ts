@@ -30,6 +30,8 @@ const MATCHES: ((component: Component) => string)[] = [
 
 /** Git asks for the same share before it calls a file renamed. */
 const LEAST_LIKENESS = 0.5;
+/** Two short bodies can share fewer by chance. */
+const LEAST_BODY_PAIRS = 12;
 
 export function compareLibraries(base: Library, head: Library): ComponentChange[] {
   if (base === head) return [];
@@ -45,12 +47,18 @@ export function compareLibraries(base: Library, head: Library): ComponentChange[
     } else if (before.digest !== after.digest) changes.push({ kind: "edited", base: before, head: after });
   }
   for (const key of MATCHES) {
-    const candidates = groupBy([...gone].filter(key), key);
-    for (const skill of fresh) for (const before of candidates.get(key(skill)) ?? []) match(before, skill);
+    // What several components share, such as a stock body, tells none of them.
+    const owners = groupBy(base.components, key);
+    const isTelling = (one: Component): boolean =>
+      key(one) !== "" &&
+      (key === MATCHES[0] || (owners.get(key(one)) ?? []).every((other) => gone.has(other) || other.name === one.name));
+    const candidates = groupBy([...gone].filter(isTelling), key);
+    for (const after of fresh) for (const before of candidates.get(key(after)) ?? []) match(before, after);
   }
-  for (const { before, after } of alikePairs([...gone], [...fresh], wordingOf)) match(before, after);
-  for (const skill of fresh) changes.push({ kind: "added", head: skill });
-  for (const skill of gone) changes.push({ kind: "deleted", base: skill });
+  const staying = base.components.filter((component) => !gone.has(component));
+  for (const { before, after } of alikePairs([...gone], [...fresh], wordingOf, staying)) match(before, after);
+  for (const added of fresh) changes.push({ kind: "added", head: added });
+  for (const deleted of gone) changes.push({ kind: "deleted", base: deleted });
   return changes;
 }
 
@@ -61,19 +69,45 @@ export function wordPairs(text: string): Set<string> {
   return new Set(words.slice(1).map((word, index) => `${words[index]} ${word}`));
 }
 
-/** By Dice's coefficient over neighbouring words, the most alike first. */
+/** Tells the words or lines that a library's components have from a common pattern: two of them do, or the only one. */
+export function stockAmong(
+  components: readonly Component[],
+  piecesOf: (one: Component) => Set<string>,
+): (piece: string) => boolean {
+  let uses: Map<string, string[]> | undefined;
+  return (piece) => {
+    uses ??= groupBy(
+      components.flatMap((component) => [...piecesOf(component)]),
+      String,
+    );
+    return (uses.get(piece)?.length ?? 0) >= (components.length > 1 ? 2 : 1);
+  };
+}
+
+/**
+ * By Dice's coefficient over neighbouring words, the most alike first. Words that the `others` have too do not count,
+ * and nor does a description alone, since descriptions follow a formula.
+ */
 export function alikePairs<T>(
   gone: readonly Component[],
   fresh: readonly T[],
   textAt: (candidate: T) => string,
+  others: readonly Component[],
 ): { before: Component; after: T }[] {
   if (gone.length === 0 || fresh.length === 0) return [];
-  const olds = gone.map((before) => ({ before, old: wordPairs(wordingOf(before)) }));
+  const isStock = stockAmong(others, (other) => wordPairs(wordingOf(other)));
+  const ownPairs = (text: string): string[] => [...wordPairs(text)].filter((pair) => !isStock(pair));
+  const olds = gone.map((before) => ({
+    before,
+    old: new Set(ownPairs(wordingOf(before))),
+    body: new Set(ownPairs(before.body)),
+  }));
   const pairs = fresh.flatMap((after) => {
-    const own = [...wordPairs(textAt(after))];
-    return olds.map(({ before, old }) => {
-      const shared = own.filter((pair) => old.has(pair)).length;
-      return { before, after, likeness: (2 * shared) / (own.length + old.size) };
+    const own = ownPairs(textAt(after));
+    return olds.map(({ before, old, body }) => {
+      const shared = own.filter((pair) => old.has(pair));
+      const sharesBody = shared.filter((pair) => body.has(pair)).length >= Math.min(LEAST_BODY_PAIRS, 0.8 * body.size);
+      return { before, after, likeness: sharesBody ? (2 * shared.length) / (own.length + old.size) : 0 };
     });
   });
   return sortBy(

@@ -2,7 +2,8 @@
 import MiniSearch from "minisearch";
 import { isBinary, type StoredFile, textOf } from "../files.ts";
 import { unique } from "../lists.ts";
-import { type ComponentChange, compareLibraries, wordPairs } from "./changes.ts";
+import { wordsOf } from "../search.ts";
+import { type ComponentChange, changedComponent, compareLibraries, stockAmong, wordPairs } from "./changes.ts";
 import type { Component } from "./component.ts";
 import { kindOf } from "./kinds/index.ts";
 import type { Library } from "./library.ts";
@@ -70,46 +71,97 @@ export function dependentsOf(library: Library, components: readonly Component[])
   return candidates.filter((one) => found.has(one));
 }
 
-/** A moved text has this many pairs of words at least, and is this share of where it came from or of what is new where it went. */
-const MOVED = { pairs: 2, shareOfSource: 0.25, shareOfGain: 0.5 };
+/** A text has moved if it is this share of where it came from, or of what is new where it went. */
+const MOVED = { shareOfSource: 0.25, shareOfGain: 0.5 };
+/** Text that is reworded as it moves needs this many pairs of words in common, to be more than chance. */
+const LEAST_PAIRS = 30;
+/** A sentence of a description has moved if this share of its telling words did. */
+const SHARE_OF_SENTENCE = 0.8;
 
-const without = (pairs: Iterable<string>, others: ReadonlySet<string>): string[] =>
-  [...pairs].filter((pair) => !others.has(pair));
+const FORMULA = new Set(
+  wordsOf("use this skill when whenever the a an user users asks ask wants about for to of or and with is it in on"),
+);
+
+const without = (pieces: Iterable<string>, others: ReadonlySet<string>): string[] =>
+  [...pieces].filter((piece) => !others.has(piece));
+
+/** Those that say something, as a heading or a word or two do not. */
+function linesIn(text: string): Set<string> {
+  const lines = text
+    .split("\n")
+    .filter((line) => !line.startsWith("#"))
+    .map(wordsOf);
+  return new Set(lines.filter(({ length }) => length > 2).map((words) => words.join(" ")));
+}
+
+/** Whether much of what `from` lost is much of what `to` gained, counted in pieces such as lines. */
+function movedIn(
+  changes: readonly ComponentChange[],
+  others: readonly Component[],
+  piecesOf: (text: string) => Set<string>,
+  least: number,
+): (from: ComponentChange, to: ComponentChange) => boolean {
+  const isStock = stockAmong(others, ({ body }) => piecesOf(body));
+  const sides = new Map(
+    changes.map((change) => {
+      const [before, after] = [piecesOf(change.base?.body ?? ""), piecesOf(change.head?.body ?? "")];
+      return [change, { size: before.size, lost: without(before, after), gained: new Set(without(after, before)) }];
+    }),
+  );
+  return (from: ComponentChange, to: ComponentChange): boolean => {
+    const [source, target] = [sides.get(from), sides.get(to)];
+    if (!source || !target) return false;
+    const moved = source.lost.filter((piece) => target.gained.has(piece));
+    const enough = Math.max(least, Math.min(MOVED.shareOfSource * source.size, MOVED.shareOfGain * target.gained.size));
+    return moved.length >= enough && moved.filter((piece) => !isStock(piece)).length >= enough;
+  };
+}
 
 /**
  * For each skill of base that was renamed, split or merged, the names of head's skills that now hold its description or
  * its body. Its own new version, if it has one, comes first.
  */
 export function textMoves(base: Library, head: Library): Map<string, string[]> {
-  const changes = compareLibraries(base, head).filter((change) => (change.head ?? change.base).kind === "skill");
-  const differences = (part: "description" | "body") =>
-    new Map(
-      changes.map((change) => {
-        const [before, after] = [wordPairs(change.base?.[part] ?? ""), wordPairs(change.head?.[part] ?? "")];
-        return [change, { before, after, lost: without(before, after), gained: new Set(without(after, before)) }];
-      }),
-    );
-  const [descriptions, bodies] = [differences("description"), differences("body")];
+  const changes = compareLibraries(base, head).filter((change) => changedComponent(change).kind === "skill");
+  if (changes.length === 0) return new Map();
+  const others =
+    changes.length > 1 ? base.skills.filter((skill) => changes.every((change) => change.base !== skill)) : [];
+  const bodyTests = [movedIn(changes, others, linesIn, 1), movedIn(changes, others, wordPairs, LEAST_PAIRS)];
+  const telling = (text = ""): Set<string> => new Set(without(wordsOf(text), FORMULA));
+  const descriptions = new Map(
+    changes.map((change) => {
+      const [before, after] = [telling(change.base?.description), telling(change.head?.description)];
+      const sentences = (change.base?.description ?? "")
+        .split(/(?<=[.;!?])\s+|(?<=[。；])/)
+        .map((sentence) => [...telling(sentence)]);
+      return [change, { before, after, sentences }];
+    }),
+  );
 
-  function hasMoved(from: ComponentChange, to: ComponentChange): boolean {
-    const tookOver = [descriptions, bodies].some((part) => {
-      const [source, target] = [part.get(from), part.get(to)];
-      if (!source || !target) return false;
-      const moved = source.lost.filter((pair) => target.gained.has(pair)).length;
-      const enough = Math.min(MOVED.shareOfSource * source.before.size, MOVED.shareOfGain * target.gained.size);
-      return moved >= Math.max(MOVED.pairs, enough);
-    });
-    // A body that both had already cannot be seen to move, so a description that grew at the same time tells.
-    const gained = descriptions.get(to)?.gained ?? new Set();
-    const grewTowards = descriptions.get(from)?.lost.some((pair) => gained.has(pair)) ?? false;
-    return tookOver || (grewTowards && from.base?.body === to.head?.body);
+  // This finds a merge of skills whose bodies were the same, too.
+  function tookSentence(from: ComponentChange, to: ComponentChange): boolean {
+    const [source, target] = [descriptions.get(from), descriptions.get(to)];
+    if (!source || !target) return false;
+    const hasMoved = (word: string): boolean =>
+      !source.after.has(word) && !target.before.has(word) && target.after.has(word);
+    const moved = source.sentences.filter(
+      (words) =>
+        words.some(hasMoved) &&
+        words.filter((word) => target.after.has(word)).length >= SHARE_OF_SENTENCE * words.length,
+    );
+    // A deleted skill must have handed on more than a stock sentence.
+    return (
+      moved.length > 0 &&
+      (from.head !== undefined || new Set(moved.flat()).size >= MOVED.shareOfSource * source.before.size)
+    );
   }
 
   return new Map(
     changes.flatMap((from): [string, string[]][] => {
-      const heirs = changes.filter((to) => to === from || hasMoved(from, to));
+      if (!from.base) return [];
+      const heirs = changes.filter((to) => to !== from && [tookSentence, ...bodyTests].some((test) => test(from, to)));
       const names = unique([from, ...heirs].flatMap((change) => change.head?.name ?? []));
-      return from.base && names.some((name) => name !== from.base.name) ? [[from.base.name, names]] : [];
+      return names.some((name) => name !== from.base.name) ? [[from.base.name, names]] : [];
     }),
   );
 }

@@ -20,7 +20,7 @@ export function madeInvalid(
   const suspects = head.invalid.filter(({ path }) => !base.invalid.some((other) => other.path === path));
   const deleted = deletedIn(changes);
   const moved = deleted.filter(({ path }) => !suspects.some((other) => other.path === path));
-  const alike = alikePairs(moved, suspects, ({ path }) => textAt(head, path));
+  const alike = alikePairs(moved, suspects, ({ path }) => textAt(head, path), head.components);
   const namesOf = ({ path }: InvalidComponent): string[] => [
     posix.basename(isSkillFile(path) ? posix.dirname(path) : path, ".md"),
     /^name: *["']?([^\n"']*)/m.exec(textAt(head, path))?.[1]?.trim() ?? "",

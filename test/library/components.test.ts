@@ -211,6 +211,25 @@ test.each([
     { "skills/mate/SKILL.md": null, ...drink("tea", "Brews green tea. Prepares yerba mate.", BREW) },
     { mate: ["tea"] },
   ],
+  [
+    "a retirement beside a new skill of the same pattern",
+    drink("shipping", "Use when a customer asks about a parcel.", "Tell the customer that it takes three days."),
+    {
+      "skills/shipping/SKILL.md": null,
+      ...drink(
+        "warranty",
+        "Use when a customer asks about the warranty.",
+        "Tell the customer that it lasts two years.",
+      ),
+    },
+    {},
+  ],
+  [
+    "the same, where all skills have one body",
+    { ...drink("tea", "Brews tea.", BREW), ...drink("mate", "Makes mate.", BREW) },
+    { "skills/mate/SKILL.md": null, ...drink("cocoa", "Makes cocoa.", BREW) },
+    {},
+  ],
   ["a rename", drink("tea", "Brews.", BREW), { [TEA]: null, ...drink("chai", "Brews.", BREW) }, { tea: ["chai"] }],
   [
     "a retirement beside a typo",
