@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
-import { sum, unique } from "../lists.ts";
+import type { Side } from "../gate/series.ts";
+import type { Usage } from "../gate/usage.ts";
+import { mean, sum, unique } from "../lists.ts";
 import type { Behaviour, BehaviourRow, WrittenTask } from "../report/behaviour.ts";
 import type { Task } from "../tasks/task.ts";
 import { clipped } from "../words.ts";
@@ -55,7 +57,18 @@ export async function judgeDrafts(context: DraftingContext, runs: Runs): Promise
     const confirmed = finding?.confirmed.filter(({ check }) => isBroken(check)) ?? [];
     return finding && confirmed.length > 0 ? { ...finding, confirmed } : [];
   });
-  return { behaviour, regressions };
+  return { behaviour, regressions, usage: usageOf(measured) };
+}
+
+function usageOf(measured: readonly Judged[]): Usage | undefined {
+  // A routing task stops at the load, and a new skill's base is no skill at all.
+  const tasks = measured.filter(({ kept }) => kept.kind === "keep");
+  const of = (measure: keyof Usage): Usage[keyof Usage] => {
+    const on = (side: Side): number =>
+      mean(tasks.map(({ episodes }) => mean(episodes[side].map((one) => one[measure] ?? 0))));
+    return { base: on("base"), head: on("head"), rose: false };
+  };
+  return tasks.length > 0 ? { tokens: of("tokens"), calls: of("calls") } : undefined;
 }
 
 export const writtenTaskOf = ({ subject: _, task: __, checks, ...rest }: Kept): WrittenTask => ({

@@ -2,7 +2,8 @@ import type { TaskFinding } from "../episodes/episode.ts";
 import { blameSandbox } from "../episodes/missing-programs.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import { MissingKeyError, messageOf, Unmeasured } from "../errors.ts";
-import { type Measurement, measure } from "../gate/measure.ts";
+import { measure } from "../gate/measure.ts";
+import type { Usage } from "../gate/usage.ts";
 import type { Behaviour } from "../report/behaviour.ts";
 import { judgeDrafts } from "./behaviour.ts";
 import { type Change, type DraftPlan, planDrafts } from "./plan.ts";
@@ -17,8 +18,8 @@ export interface DraftResults {
   behaviour?: Behaviour;
   /** Tasks that lost a rule which head still states, with only those checks confirmed. */
   regressions: TaskFinding[];
-  /** Tokens and calls a task, over those that were written from base. */
-  usage?: Measurement["usage"];
+  /** Tokens and calls a task, on each side. These trials confirm no rise. */
+  usage?: Usage;
 }
 
 /**
@@ -35,7 +36,7 @@ export async function testWithDrafts(
   const drafted = await withRoutingFromText(context, await draftTasks(context, plan));
   const kept = drafted.flatMap((one) => one.kept);
   const guards = kept.filter(({ subject }) => subject.side === "base");
-  const [{ findings, usage }, promises] = await Promise.all([
+  const [{ findings }, promises] = await Promise.all([
     measure({
       tasks: guards.map(({ task }) => task),
       run: (task, side, trial) => context.run({ task, variant: change[side], trial }),
@@ -49,13 +50,12 @@ export async function testWithDrafts(
         .map(async (one) => [one.task, await runPromise(context, one)] as const),
     ),
   ]);
-  const judged = await judgeDrafts(context, {
+  return judgeDrafts(context, {
     targets: plan.targets,
     drafted,
     findings: findings.map((finding) => blameSandbox(finding, context.base.library)),
     promises: new Map(promises),
   });
-  return { ...judged, usage };
 }
 
 /** With no key, as on a pull request from a fork, the change goes on untested. A key that is refused is still an error. */

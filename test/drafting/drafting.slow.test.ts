@@ -29,7 +29,7 @@ async function run(before, after, { settings = {}, stateFolder = temporaryFolder
   const change = changeOf(before, after, settings);
   let episodes = 0;
   const onProgress = ({ episodesDone }) => (episodes = episodesDone);
-  const { behaviour, regressions } = await EpisodeRunner.with(
+  const { behaviour, regressions, usage } = await EpisodeRunner.with(
     change.config,
     { stateFolder, env: env ?? model.env, onProgress },
     (runner) => testWithDrafts(runner, change),
@@ -37,7 +37,7 @@ async function run(before, after, { settings = {}, stateFolder = temporaryFolder
   const rows = behaviour ? shownRows(behaviourSchema.parse(behaviour)) : [];
   const table = rows.map(({ result, statement, line }) => `${result}: ${statement} ${line}`);
   const gaps = behaviour?.files.flatMap(({ gap }) => gap ?? []);
-  return { model, behaviour, regressions, table, gaps, episodes };
+  return { model, behaviour, regressions, table, gaps, episodes, usage };
 }
 
 test.each([
@@ -247,9 +247,10 @@ test("one slip of the drafter and one of the agent lose nothing", async () => {
 test("an edit of one skill takes at most 8 tasks and 60 episodes, as the plan says, and tells its share", async () => {
   const many = (name) => Array.from({ length: 12 }, (_, index) => rule(`${name}${index}`, `pot${index}`));
   const sides = [menu(many("old")), menu([...many("old"), ...many("new")])];
-  const { behaviour, episodes } = await run(sides[0], sides[1]);
+  const { behaviour, episodes, usage } = await run(sides[0], sides[1]);
   expect(behaviour.tasks).toHaveLength(8);
   expect(behaviour.rules).toEqual({ tested: 3, of: 12 });
+  expect(usage.tokens.head).toBeGreaterThan(usage.tokens.base);
   expect(episodes).toBeLessThanOrEqual(60);
   expect(plannedDrafts(changeOf(sides[0], sides[1]))).toMatchObject({ tasks: 8, episodes: 49 });
 });
