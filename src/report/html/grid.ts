@@ -15,7 +15,7 @@ export function gridSection(report: Report): Content {
   const tasks = sortBy(report.tasks, (task) => Object.keys(words.RESULT_NAMES).indexOf(words.resultOf(task)));
   const rows = tasks.map((task, index) => taskRows(report, task, index === 0 && words.resultOf(task) === "regression"));
   return section("tasks", "Tasks", [
-    markup`<p class="quiet">A percentage is the share of a task's checks that passed, over all its runs. Open a task to see each check.</p>`,
+    markup`<p class="quiet">A percentage is the share of a task's checks that passed, over the runs that both sides made. Open a task to see each check.</p>`,
     filters(tasks),
     markup`<table id="grid">
       <colgroup><col><col class="outcome"><col class="score" span="2"><col class="runs"></colgroup>

@@ -133,7 +133,7 @@ export const fixTitle = ({ kind }: Fix): string =>
   kind === "revert" ? "undo what does the harm" : "a model's rewrite of the lines at fault";
 
 export function fixLine({ kind, tasks, passed, trials, gainsKept, gainsTried }: Fix): string {
-  const what = kind === "revert" ? "With this undone" : "With this model-written rewrite";
+  const what = kind === "revert" ? "With this patch" : "With this model-written rewrite";
   const broken = tasks.length === 1 ? "the broken task" : `the ${figure(tasks.length)} broken tasks`;
   const gains =
     gainsTried > 0

@@ -79,7 +79,7 @@ export function runLines(report: Report): string[] {
   const listing = cost.descriptionTokens;
   const lines = [
     `The agent was ${report.agent}, with ${report.model}${headModel ? ` and then ${headModel}` : ""}${harness ? `, and the harness file ${harness.file}` : ""}.`,
-    `The two sides were compared in ${counted(sum(tasks.map(({ trials }) => trials)), "run")} of a task, retries included. A task counts as broken or fixed only when retries rule out chance.`,
+    `The two sides were compared in ${counted(sum(tasks.map(({ trials }) => trials)), "run")} of a task, retries included; runs of one side alone are not counted here. A task counts as broken or fixed only when retries rule out chance.`,
     flaky > 0 &&
       `${counted(flaky, "task")} gave differing results that were not confirmed, so ${flaky === 1 ? "it does" : "they do"} not count.`,
     `Net gain is tasks fixed minus tasks broken: ${signed(net)}. Counting unconfirmed differences too, its 95% interval is ${signed(Math.floor(10 * low) / 10)} to ${signed(Math.ceil(10 * high) / 10)}.`,

@@ -176,5 +176,5 @@ export function sensitivity(report: Report): string | undefined {
   const { smallestHarm } = report.total;
   if (smallestHarm === undefined || isBlind(report)) return undefined;
   if (smallestHarm >= 1) return SMALL_TEST;
-  return `This run would probably have noticed if the tasks' pass rate had fallen by ${Math.ceil(100 * smallestHarm)} points or more.`;
+  return `This run would probably have noticed if the tasks' pass rate had fallen by ${Math.round(100 * smallestHarm)} points or more.`;
 }
