@@ -29,7 +29,9 @@ test("a new harness is a change: it holds under every condition, and shows in th
   expect(wordy.cause).toBeUndefined();
   expect(plain.reached).toBe(false);
   expect(wordy.episodes.head.steps.map(({ kind }) => kind)).toEqual(["user", "agent", "harness", "call", "agent"]);
-  expect(explainTask(report, wordy.id)).toMatch(/Base fails \d+\/\d+: action, call written.*harness: action/s);
+  expect(explainTask(report, wordy.id)).toMatch(
+    /Before, in \d+ of \d+ runs?: call written as text \(action\).*harness: action/s,
+  );
   expect(renderHtml(report)).toContain("Rescued a call to read_file");
 });
 

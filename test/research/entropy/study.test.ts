@@ -25,7 +25,7 @@ test("the command ranks the harmful switch first, writes a benchmark, and runs a
   const run = await repo.cli(["entropy", "--compose", "3", "--steps", "3"], model.env);
   const report = entropyReportSchema.parse(JSON.parse(run.read("entropy.json")));
   expect(run.status).toBe(0);
-  expect(run.stdout).toContain("1 switch is confirmed costly; the hardest is tax → price, at 1.83");
+  expect(run.stdout).toContain("Using tax first harms price: its pass rate falls from 100% to 0%");
   expect(Object.values(entropies(report))).toEqual([1.833, 1, 1, 1, 1, 1]);
   const { first, second, alone } = report.hardest[0].episodes;
   expect([first, second, alone].map(({ loaded, grades }) => [loaded[0], grades[0].score])).toEqual([
