@@ -42,7 +42,7 @@ export function resultOfCommit(report: Report): Omit<BacktestCommit, "commit" | 
 }
 
 export const costOf = ({ tokens, dollars }: { tokens: number; dollars?: number }): string =>
-  dollars === undefined ? counted(tokens, "token") : inDollars(dollars);
+  tokens === 0 ? "none" : dollars === undefined ? counted(tokens, "token") : inDollars(dollars);
 
 export function commitResult({ verdict, mark }: BacktestCommit): string {
   if (verdict === "pass") return mark === "green" ? "passed" : "warning";

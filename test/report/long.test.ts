@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { range } from "../../src/lists.ts";
+import { backtestRows, backtestSummary, resultOfCommit } from "../../src/report/backtest.ts";
 import { renderComment } from "../../src/report/comment.ts";
 import { joinReports } from "../../src/report/join.ts";
 import { renderTerminal } from "../../src/report/terminal.ts";
@@ -34,4 +35,12 @@ test("with several runs, the net gain is given with its own run's pairs", () => 
     { label: "b", report: REPORTS.passed },
   ]);
   expect(renderComment(joined)).toMatch(/compared in 6 runs.*tasks broken: −1/s);
+});
+
+test("a backtest gives dollars only where every paid commit has a price", () => {
+  const costs = [{ tokens: 0, dollars: 0 }, { tokens: 5000 }];
+  const commits = costs.map((cost) => ({ commit: "a", subject: "b", ...resultOfCommit(REPORTS.passed), cost }));
+  const backtest = { version: 1, model: "m", commits, passedOver: 0 };
+  expect(backtestSummary(backtest)).toContain("cost 5,000 tokens (price unknown)");
+  expect(backtestRows(backtest).join()).not.toContain("$");
 });
