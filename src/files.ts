@@ -33,7 +33,11 @@ const without = (pattern: RegExp, bytes: Uint8Array): Uint8Array =>
 
 export const withUnixLineEnds = (bytes: Uint8Array): Uint8Array => without(/\r(?=\n)/g, bytes);
 
-const asSavedOnUnix = ({ bytes }: StoredFile): Uint8Array => without(/^\xef\xbb\xbf|\r(?=\n)/g, bytes);
+function asSavedOnUnix({ bytes }: StoredFile): Uint8Array {
+  // Most files are so already, and copying a whole library shows in the time of a free verdict.
+  const mayDiffer = bytes[0] === 0xef || Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(0x0d);
+  return mayDiffer ? without(/^\xef\xbb\xbf|\r(?=\n)/g, bytes) : bytes;
+}
 
 /** Equal for a text file that was only saved again. */
 export function fileDigest(file: StoredFile): string {

@@ -1,6 +1,7 @@
 import { setupLineFor } from "../agents/programs.ts";
 import type { Diagnosis } from "../diagnosis/diagnose.ts";
-import { episodesOf, type TaskFinding } from "../episodes/episode.ts";
+import type { DraftResults } from "../drafting/drafting.ts";
+import { episodesOf } from "../episodes/episode.ts";
 import { missingModulesIn } from "../episodes/missing-programs.ts";
 import { mcnemar } from "../gate/mcnemar.ts";
 import { countOf } from "../gate/measure.ts";
@@ -27,7 +28,7 @@ export interface Results {
   decision: Decision;
   trials?: Trials;
   coverage?: Report["coverage"];
-  drafted?: { behaviour?: Report["behaviour"]; regressions: TaskFinding[] };
+  drafted?: DraftResults;
   diagnosis?: Diagnosis;
   spent?: Partial<Record<"gate" | "diagnosis", Spending>>;
   /** Why the run could not start. */
@@ -50,6 +51,7 @@ export function assembleReport(results: Results): Report {
   const [gains, regressions] = [countOf(counted, "gain"), countOf(counted, "regression")];
   const rewritten = new Set(comparison.proposals.flatMap(({ task, replaces }) => (replaces ? task : [])));
   const problems = [results.problem, measurement?.interruption, ...tasks.map(({ reason }) => reason)];
+  const usage = measurement?.usage ?? results.drafted?.usage;
   const modules = (measurement?.findings ?? [])
     .flatMap(episodesOf)
     .flatMap((episode) => missingModulesIn(episode, comparison.base.library));
@@ -84,7 +86,7 @@ export function assembleReport(results: Results): Report {
     harness: harnessFile === undefined ? undefined : { file: harnessFile, changed: changesHarness(comparison) },
     failures: failurePatterns(findings),
     invalid: comparison.broken,
-    usage: measurement?.usage && { tokens: measurement.usage.tokens, steps: measurement.usage.calls },
+    usage: usage && { tokens: usage.tokens, steps: usage.calls },
     faults: comparison.faults,
     lint: comparison.lint,
     retired: comparison.retired,

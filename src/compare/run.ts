@@ -8,7 +8,7 @@ import type { Report } from "../report/schema.ts";
 import { assembleReport, inconclusive } from "./assemble.ts";
 import { type Comparison, changesModel } from "./comparison.ts";
 import { coverageOf } from "./coverage.ts";
-import { earlyRefusal } from "./estimate.ts";
+import { earlyRefusal } from "./early-refusal.ts";
 import { runTrials } from "./trials.ts";
 import { admissible, decide, sortFindings, type TaskMeasurement } from "./verdict.ts";
 import { withReachedTasks } from "./widen.ts";

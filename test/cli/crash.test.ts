@@ -4,7 +4,7 @@ import { HARMLESS, openShop } from "../support/shop.ts";
 
 test("a rejection that nothing handles is no block", async () => {
   const { repo, model } = await openShop({ changes: HARMLESS });
-  const fault = `require("node:diagnostics_channel").subscribe("http.client.request.start", () => Promise.reject(new Error("Stray.")));`;
+  const fault = `require("node:diagnostics_channel").subscribe("undici:request:create", () => Promise.reject(new Error("Stray.")));`;
   repo.write({ "fault.cjs": fault });
   const env = { ...model.env, NODE_OPTIONS: `--require ${join(repo.root, "fault.cjs")}` };
   const { status, stderr, report } = await repo.cli(["check", "--base", "main"], env);

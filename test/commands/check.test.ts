@@ -58,10 +58,10 @@ test("a change outside the library passes with no call", async () => {
   expect(model.attempts).toBe(0);
 });
 
-test("all three conditions run, and every trial is a real draw with its own nonce", async () => {
-  const { model, check } = await openShop({ changes: HARMLESS });
+test("a confirmed change is shown under all three conditions, and every trial is a real draw with its own nonce", async () => {
+  const { model, check } = await openShop({ changes: HARMFUL });
   const { status, report } = await check();
-  expect(status).toBe(0);
+  expect(status).toBe(1);
   expect(report.tasks.find(({ id }) => id === "shelf").first.head).toEqual({
     none: 0,
     descriptions: 1,
@@ -111,7 +111,7 @@ test.each([
     "a file that no episode reads",
     { "skills/prices/notes.md": "One.\n" },
     { "skills/prices/notes.md": "Two.\n" },
-    "no task reads or runs notes.md",
+    "no task read or ran it",
   ],
   [
     "a body whose tasks only ask for the load",
@@ -122,7 +122,7 @@ test.each([
 ])("a change to %s is not tested", async (_, base, changes, gap) => {
   const { report, read } = await (await openShop({ base, changes })).check();
   expect(report.coverage).toMatchObject([{ skill: "prices", gap }]);
-  expect(read("comment.md")).not.toContain("could have seen");
+  expect(read("comment.md")).not.toMatch(/would probably|small test/);
 });
 
 test("a task that base almost never passes tests nothing", async () => {
@@ -137,43 +137,43 @@ test("a task that base almost never passes tests nothing", async () => {
 
 test("an edit of the config that is not yet on base is named, as is the model in use", async () => {
   const { check } = await openShop({
-    changes: { ...HARMLESS, "regression-tax.yml": config().replace("scripted", "other") },
+    changes: { ...HARMLESS, "regression-tax.yml": config("seed: 2") },
   });
   const { report, stderr } = await check();
   expect(stderr).toContain("Using openai-compatible/scripted");
-  expect(report.notes).toEqual([expect.stringContaining("Head edits regression-tax.yml")]);
+  expect(report.notes).toEqual([expect.stringContaining("edits regression-tax.yml")]);
 });
 
-const needsPython = (view) => {
-  if (!view.outputs[0]?.includes("python3")) return shopkeeper(view);
+const needsCompiler = (view) => {
+  if (!view.outputs[0]?.includes("fortran")) return shopkeeper(view);
   return view.calls.length === 1
-    ? { call: { name: "bash", input: { command: "python3 price.py" } } }
+    ? { call: { name: "bash", input: { command: "fortran price.f" } } }
     : say("It would not run.");
 };
 
 test("doing without a program that the sandbox lacks is no gain, and pays for no regression", async () => {
-  const base = { [PRICES]: prices({ first: ["Run python3."] }) };
+  const base = { [PRICES]: prices({ first: ["Run fortran."] }) };
   const changes = { [PRICES]: prices(), [STOCK]: stock({ description: `Counts stock. ${LINES.osmosis}` }) };
-  const { check } = await openShop({ base, changes, script: needsPython });
+  const { check } = await openShop({ base, changes, script: needsCompiler });
   expect((await check()).report).toMatchObject({ verdict: "block", gains: 0, regressions: 1 });
 });
 
 test("a failure for want of a program is no regression", async () => {
-  const script = needsPython;
-  const { check } = await openShop({ changes: { [PRICES]: prices({ first: ["Run python3."] }) }, script });
+  const script = needsCompiler;
+  const { check } = await openShop({ changes: { [PRICES]: prices({ first: ["Run fortran."] }) }, script });
   const { status, report } = await check();
   expect(status).toBe(3);
-  expect(report.problems).toEqual(["Head calls python3, which the sandbox does not have."]);
+  expect(report.problems).toEqual(["Head needs fortran, which the sandbox does not have."]);
 });
 
-test("a task that the pull request adds or edits is run and shown, and does not count", async () => {
+test("a task that the pull request adds or edits is run and shown, and excuses no other", async () => {
   const edited = `${TASKS.replace("number: 4", "number: 8")}- id: extra\n  prompt: Quote for two hours.\n  expect: { number: 60 }\n`;
   const { check } = await openShop({
     changes: { [PRICES]: prices({ first: [LINES.method] }), "evals/tasks.yml": edited },
   });
   const { report } = await check();
-  expect(report.net).toBe(-2);
-  expect(report.proposed).toEqual([
+  expect([report.verdict, report.net]).toEqual(["block", -1]);
+  expect(report.proposed).toMatchObject([
     { id: "tea", kind: "edited", passed: true },
     { id: "extra", kind: "added", passed: false },
   ]);
@@ -212,7 +212,7 @@ test.each([
     "a cap in money with no price",
     { "regression-tax.yml": config("budget: { dollars: 5 }") },
     [],
-    /regression-tax\.yml:4: .*prices/,
+    /needs a price.*Add prices:/,
   ],
   [
     "a glob that matches nothing",

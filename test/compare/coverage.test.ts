@@ -36,7 +36,10 @@ test.each([
 ])("a change to %s, which no agent gets, is not tested", async (path, base, text) => {
   const { repo, check } = await openShop({ base, changes: { [path]: text } });
   const { status, read } = await check();
-  expect([status, read("comment.md").split("\n")[0]]).toEqual([0, `### ⚠️ Not tested: ${path}`]);
+  expect([status, read("comment.md").split("\n")[0]]).toEqual([
+    0,
+    expect.stringMatching(`^### ⚠️ Not tested.* ${path}$`),
+  ]);
   repo.commit({ "regression-tax.yml": config("gate: { untested: block }") });
   expect((await check()).read("comment.md")).toContain("✅ No change to the library");
   repo.write({ [path]: `${text}More.\n` });

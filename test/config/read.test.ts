@@ -9,7 +9,7 @@ const task = (line) => `- id: a\n  prompt: Go.\n  expect:\n    ${line}\n`;
 
 test.each([
   [CONFIG, config("gate:", "threshold: 1"), ':5: "threshold" is not a known key here. Indent it under "gate:".'],
-  [CONFIG, config("gate: { max_regressions: 1 }"), "use one of: threshold, maxRegressions, untested."],
+  [CONFIG, config("gate: { max_regressions: 1 }"), "use one of: threshold, maxRegressions, untested, costlier."],
   [CONFIG, config("budget: { tokens: 20M }"), ":4: tokens: Write a number, with no unit"],
   [CONFIG, config("gate: { untested: fail }"), ":4: untested: Use one of: pass, block."],
   [CONFIG, config("concurrency: 0"), ":4: concurrency: It must be over 0."],
@@ -19,7 +19,9 @@ test.each([
   [TASKS, task("contains: != 0"), ':4: YAML takes "!=" for a tag. Put quotes'],
   [TASKS, "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 2\n", ":1: Git LFS stores only a pointer"],
 ])("a slip in %s is named with its fix (%#)", async (file, text, message) => {
-  await expect(prepare(repository(shopFiles({ [file]: text })))).rejects.toThrow(message);
+  const repo = repository(shopFiles());
+  repo.write({ [file]: text });
+  await expect(prepare(repo)).rejects.toThrow(message);
 });
 
 test("a misspelt folder among skills: cannot let a change pass unseen, and a pull request can mend it", async () => {

@@ -64,7 +64,7 @@ test("a comment costs no call, a rule that never acts is not green, and neither 
   expect(headline(await run())).toBe(`Not tested: ${FILE}`);
   const requests = model.requests.map(({ body }) => JSON.stringify(body));
   expect(requests).toEqual([...new Set(requests)]);
-  expect(requests).toHaveLength(4);
+  expect(requests).toHaveLength(2);
 });
 
 test("head's file must be sound, and base's may be mended", async () => {
@@ -95,7 +95,7 @@ test("an audit labels failures, with the harness on both sides", async () => {
     { label: "trajectory", evidence: expect.stringContaining("6 times") },
     { label: "reasoning" },
   ]);
-  expect(renderTerminal(report)).toMatch(/action +2 +50%.*"regression-tax adapt"/s);
+  expect(renderTerminal(report)).toMatch(/\(action\) +2\n.*"regression-tax adapt"/s);
   expect(renderHtml(report)).toMatch(/Why tasks fail.*repeated call \(read_file\)/s);
 });
 

@@ -78,5 +78,6 @@ export function chainFrom(tasks: readonly Task[]): Task {
 /** The library as if all its plugins were installed at once. */
 export function installedTogether(library: Library): Library {
   const whole = installedFor(library);
-  return { ...whole, skills: whole.skills.map((skill) => ({ ...skill, plugins: [] })) };
+  const components = whole.components.map((component) => ({ ...component, plugins: [] }));
+  return { ...whole, components, skills: components.filter(({ kind }) => kind === "skill"), plugins: [] };
 }
