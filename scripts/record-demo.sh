@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Records the demo's tape anew. Start scripts/serve-local-model.sh first.
+# Records the replies that the demo's tape lacks, or with --anew all of them. Start scripts/serve-local-model.sh first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 export OPENAI_BASE_URL="${OPENAI_BASE_URL:-http://127.0.0.1:8080/v1}"
 curl --fail --silent --show-error --output /dev/null "$OPENAI_BASE_URL/models"
 npm run --silent bundle -- .build
-rm -rf fixtures/demo/tape
+if [ "${1:-}" = --anew ]; then rm -rf fixtures/demo/tape; fi
 node .build/cli.js demo --record

@@ -1,7 +1,7 @@
 // What the episodes so far suggest about each check, by Bayes's rule. It steers the spending and the bets, and proves
 // nothing: a wrong guess here costs episodes or catches, and never adds a false block.
 // The priors were tuned by simulation; `npm run bench:gate` shows what a change to them does.
-import { groupBy, sum } from "../lists.ts";
+import { groupBy, range, sum } from "../lists.ts";
 
 export interface Tally {
   passed: number;
@@ -53,13 +53,14 @@ const BROAD_HARMS: BroadHarm[] = [
   { prior: 0.004, loss: 0.35, earned: 0.8, others: 0.03 },
   { prior: 0.01, loss: 0.88, earned: 0.8, others: 0.03 },
   { prior: 0.016, loss: 0.2, earned: 1, others: 1 },
+  { prior: 0.004, loss: 0.5, earned: 1, others: 1 },
   { prior: 0.07, loss: 0.5, earned: 0.1, others: 0.1 },
 ];
 
 /** A harm to one check, with its chance of befalling some check of a small suite. */
 const SINGLE_HARMS: { prior: number; loss: Loss }[] = [
   { prior: 0.25, loss: 0.88 },
-  { prior: 0.12, loss: 0.5 },
+  { prior: 0.14, loss: 0.5 },
 ];
 
 /** In published suites, about this share of checks passes only with the skill. */
@@ -91,18 +92,54 @@ interface Reading {
   drop: number;
 }
 
-/** One reading for each kind of suite and each harm, in that order. `focus` spreads the single harms over the checks. */
-function readingsOf(record: CheckRecord, harms: readonly BroadHarm[], focus: number): Reading[] {
+/** For each of `LOSSES` and each of `RATES`, the chance of the record. */
+function chancesOf(record: CheckRecord): number[][] {
   // A check that passes with no skills is likelier to pass with them.
   const onBetter = RATES.map(
     (rate) => chanceOf(record.better, rate) * byEarning(record, 0.98 - 0.65 * rate, 0.02 + 0.65 * rate),
   );
-  const onBoth = LOSSES.map((loss) =>
+  return LOSSES.map((loss) =>
     RATES.map((rate, index) => (onBetter[index] as number) * chanceOf(record.worse, rate * (1 - loss))),
   );
+}
+
+/** Checks with equal records. */
+interface Group {
+  members: CheckRecord[];
+  chances: number[][];
+}
+
+/** A kind of suite counts for this many checks, against the suite's own. */
+const FITTING = { checks: 60, steps: 6 };
+
+/** Moves a kind's shares towards the suite's own. In a large suite, noise that no kind expects would pass for a harm. */
+function fitted(start: readonly number[], groups: readonly Group[]): readonly number[] {
+  let shares = start;
+  for (const _ of range(FITTING.steps)) {
+    const counts = start.map((share) => FITTING.checks * share);
+    for (const { members, chances } of groups) {
+      const unharmed = chances[0] as number[];
+      const weight = members.length / dot(unharmed, shares);
+      for (const [index, share] of shares.entries())
+        (counts[index] as number) += weight * share * (unharmed[index] as number);
+    }
+    const all = sum(counts);
+    shares = counts.map((count) => count / all);
+  }
+  return shares;
+}
+
+/** One reading for each kind of suite and each harm, in that order. `focus` spreads the single harms over the checks. */
+function readingsOf(
+  { members, chances: onBoth }: Group,
+  kinds: readonly (readonly number[])[],
+  harms: readonly BroadHarm[],
+  focus: number,
+): Reading[] {
+  const record = members[0] as CheckRecord;
   const singles = SINGLE_HARMS.map(({ prior, loss }) => ({ loss, prior: prior * focus * exposureOf(record) }));
   const spared = 1 - sum(singles.map(({ prior }) => prior));
-  return SUITES.flatMap(({ shares }) => {
+  return kinds.flatMap((shares) => {
     const timesRate = shares.map((share, index) => share * (RATES[index] as number));
     const partOf = (loss: Loss, prior: number): Omit<Reading, "alone" | "withOthers"> & { fell: number } => {
       const chances = onBoth[LOSSES.indexOf(loss)] as number[];
@@ -151,10 +188,12 @@ export function doubtsAbout(
   const exposure = Math.max(1, scale * sum(records.map(exposureOf)));
   // The more checks a change reaches, the likelier it is to harm one.
   const focus = Math.sqrt(Math.max(1, exposure / 10)) / exposure;
-  const groups = [...groupBy(records, keyOf).values()].map((members) => ({
+  const alike = [...groupBy(records, keyOf).values()].map((members) => ({
     members,
-    readings: readingsOf(members[0] as CheckRecord, harms, focus),
+    chances: chancesOf(members[0] as CheckRecord),
   }));
+  const kinds = SUITES.map(({ shares }) => fitted(shares, alike));
+  const groups = alike.map((group) => ({ members: group.members, readings: readingsOf(group, kinds, harms, focus) }));
   const worlds = SUITES.flatMap((suite) => harms.map((harm) => ({ harm, prior: suite.prior * harm.prior })));
   const logs = worlds.map(
     ({ prior }, world) =>

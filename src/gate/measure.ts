@@ -176,7 +176,9 @@ class Gate<Task extends GateTask, T extends Scored> {
     await Promise.all(
       [...round].map(async ([state, batch]) => {
         const known = state.series.pairs.length;
-        const steering = batch.pairs && !state.withoutSkills ? this.#options.runWithoutSkills?.(state.task) : undefined;
+        // The episode with no skills tells which of a task's checks to suspect.
+        const isWorthIt = batch.pairs && state.task.checks.length > 1 && !state.withoutSkills;
+        const steering = isWorthIt ? this.#options.runWithoutSkills?.(state.task) : undefined;
         [state.withoutSkills] = await Promise.all([steering ?? state.withoutSkills, state.series.run(batch)]);
         const paid = logPayoffOf(state.series.pairs.slice(known), open.lost.get(state) ?? []);
         this.#logPayoffs.set(state, (this.#logPayoffs.get(state) ?? 0) + paid);

@@ -7,11 +7,11 @@ import { type Batch, isScored, type Side } from "./series.ts";
 import { type Direction, SIDES_OF } from "./task-test.ts";
 
 /** The doubt that earns a trial, that earns a pair at once, that a gain needs, and that makes a task worth naming. */
-const DOUBT = { least: 0.085, pair: 0.3, gain: 0.4, likely: 0.7 };
-/** Each of many tasks gets less of the doubt, so in a suite larger than this it takes less. */
-const SMALL_SUITE = 8;
+const DOUBT = { least: 0.074, pair: 0.3, gain: 0.4, likely: 0.7 };
+/** The suite that `DOUBT.least` is for. A task with fewer checks, or among more tasks, gets less doubt, and so needs less. */
+const USUAL_SUITE = { tasks: 8, checksPerTask: 6 };
 /** After about this many episodes of retries, only a strong doubt earns more. */
-const PATIENCE = { episodes: 85, perTask: 8 };
+const PATIENCE = { episodes: 90, perTask: 8 };
 const MOST_TRIALS = 40;
 /** One trial of a few checks shows little, so head runs until it has about this many grades. */
 const LEAST_GRADES = 9;
@@ -71,9 +71,10 @@ export interface Standing extends Reach {
   basePasses: boolean;
 }
 
-function leastDoubt({ tasks, retries }: Standing): number {
+function leastDoubt({ tasks, checks, retries }: Standing): number {
+  const size = (checks / tasks / USUAL_SUITE.checksPerTask) ** 0.75 * Math.min(1, USUAL_SUITE.tasks / tasks) ** 0.18;
   const weariness = 1 + 10 * (retries / (PATIENCE.episodes + PATIENCE.perTask * tasks)) ** 4;
-  return DOUBT.least * Math.min(1, SMALL_SUITE / tasks) ** 0.8 * weariness;
+  return DOUBT.least * size * weariness;
 }
 
 export const doubtOf = (checks: readonly OpenCheck[], key: "fell" | "alone" = "fell"): number =>
