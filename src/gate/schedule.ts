@@ -55,7 +55,7 @@ export interface Reach {
 
 /** How often head runs a task, whatever the doubt. */
 export const leastTrials = ({ checks }: Reach, { role }: Pick<TaskState, "role">): number =>
-  Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.round(LEAST_GRADES / Math.max(1, checks)));
+  Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.floor(LEAST_GRADES / Math.max(1, checks)));
 
 /** Where the whole run stands. */
 export interface Standing extends Reach {

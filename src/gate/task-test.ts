@@ -33,6 +33,8 @@ interface Stake {
   state: TaskState;
   check: number;
   amount: number;
+  /** How many pairs were known when it was placed. They chose it, and the first may be an old recording, so they are no evidence. */
+  known: number;
   confirmed: boolean;
 }
 
@@ -67,7 +69,7 @@ export class Ledger {
     const waiting = suspects.filter(({ state }) => !this.#stakes.has(state));
     const unit = ((1 - KEPT_BACK) * this.#unstaked) / sum(waiting.map(({ suspicion }) => suspicion));
     for (const { state, check, suspicion } of waiting.filter(({ state }) => starting.has(state))) {
-      const stake = { state, check, amount: unit * suspicion, confirmed: false };
+      const stake = { state, check, amount: unit * suspicion, known: state.series.pairs.length, confirmed: false };
       this.#stakes.set(state, [...(this.#stakes.get(state) ?? []), stake]);
       this.#unstaked -= stake.amount;
     }
@@ -104,11 +106,10 @@ export class Ledger {
     );
   }
 
-  /** The first pair chose what to retry, and may be an old recording, so it is never evidence. */
   #holdings(): { stake: Stake; own: number; worth: number }[] {
     return [...this.#stakes.values()].flat().map((stake) => {
       const claim = { check: stake.check, direction: this.#direction };
-      const own = evidence(contrastsOf(stake.state.series.pairs.slice(1), claim));
+      const own = evidence(contrastsOf(stake.state.series.pairs.slice(stake.known), claim));
       return { stake, own, worth: stake.amount * own };
     });
   }
