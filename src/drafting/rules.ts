@@ -84,7 +84,7 @@ function isRespelling(before: string, after: string): boolean {
 
 function meansTheSame(before: Rule, after: Rule): boolean {
   if (before.wording === after.wording) return true;
-  if (before.isCode || after.isCode) return false;
+  if (before.isCode || after.isCode || Math.abs(before.wording.length - after.wording.length) > 3) return false;
   // A code span counts as one word, which no respelling fits.
   const [old = [], fresh = []] = [before, after].map(({ wording }) => wording.match(/`[^`]*`|[^\s`]+/g) ?? []);
   return (
@@ -104,7 +104,7 @@ export function editsOf(base: readonly Rule[], head: readonly Rule[]): Edit[] {
     if (added || removed) {
       if (!open) edits.push({ removed: [], added: [], around: base.slice(Math.max(0, place - 1), place) });
       open = edits.at(-1) as Edit;
-      open[added ? "added" : "removed"] = value;
+      for (const rule of value) open[added ? "added" : "removed"].push(rule);
     } else {
       open?.around.push(base[place] as Rule);
       open = undefined;

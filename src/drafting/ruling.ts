@@ -5,7 +5,7 @@ import { clipped } from "../words.ts";
 import { INSTRUCTIONS, ruling, SUBMIT_RULING } from "./prompts.ts";
 import { ask, type Models, showPassage } from "./request.ts";
 import { type Edit, quoteFinder, type Rule, sameRuleIn, sentencesIn } from "./rules.ts";
-import type { Target } from "./subjects.ts";
+import type { Passage, Target } from "./subjects.ts";
 import type { DraftCheck } from "./write.ts";
 
 const MOST = { passages: 4, characters: 30_000 };
@@ -28,13 +28,16 @@ export interface Ruling {
 const isAmong = (rules: readonly Rule[], { file, line, text }: Rule): boolean =>
   rules.some((rule) => rule.file === file && rule.line === line && rule.text === text);
 
+/** That a skill should be loaded, only its own description can say. */
+const canState = ({ skill }: Passage, { expect }: DraftCheck): boolean => skill === undefined || skill === expect.loads;
+
 /**
  * Where head has every sentence that the check quotes, untouched or moved. The same words in a place that had them
  * all along are about something else, and so is a line of code in another file.
  */
 function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
   const [added, removed] = [edits.flatMap((edit) => edit.added), edits.flatMap((edit) => edit.removed)];
-  const passages = target.onHead();
+  const passages = target.onHead().filter((passage) => canState(passage, check));
   const fresh = passages.flatMap(({ path, lines, rules }) =>
     rules
       .filter((rule) => isAmong(added, rule))
@@ -84,9 +87,11 @@ export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
       throw error;
     },
   );
-  const quoted = passages.flatMap((passage) => quoteFinder(passage.rules)(said?.quote ?? "")).flat();
-  const replacement = quoted.find(isNew);
+  const quotedIn = (some: readonly Passage[]): Rule[] =>
+    some.flatMap((passage) => quoteFinder(passage.rules)(said?.quote ?? "")).flat();
+  const replacement = quotedIn(passages).find(isNew);
   if (said?.ruling === "replaced" && replacement) return { result: "changed", rule: replacement };
-  const rule = standing ?? (said?.ruling === "stands" ? quoted[0] : undefined);
+  const [restated] = said?.ruling === "stands" ? quotedIn(passages.filter((passage) => canState(passage, check))) : [];
+  const rule = standing ?? restated;
   return { result: rule ? "regression" : "dropped", rule };
 }

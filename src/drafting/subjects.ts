@@ -186,8 +186,10 @@ function descriptionTarget({ base, head }: Libraries, { before, after }: Owner):
   const target = { path: after.path, part: "description" as const, edits, main: after.path, onHead: () => [fresh] };
   if (edits.length === 0) return { ...target, subjects: [], gap: NO_MEANING };
   const common = { part: target.part, replaced: [] };
-  // A new description can take requests from its neighbours, so theirs are kept too.
-  const neighbours = neighboursIn(base, before ? [before, after] : [after]);
+  // A new description can take requests from its neighbours, so theirs are kept too, unless they were merged into it.
+  const neighbours = neighboursIn(base, before ? [before, after] : [after]).filter(({ skill }) =>
+    head.skills.some(({ name }) => name === skill),
+  );
   const [passage, ...others] = old ? [old, ...neighbours] : neighbours;
   const component = before ?? base.skills.find(({ name }) => name === passage?.skill);
   const subjects: Subject[] = [];

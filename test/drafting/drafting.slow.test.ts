@@ -138,6 +138,17 @@ test("a description that no longer brings the same requests is named", async () 
   expect(table).toEqual(['dropped: Loads menu for "I want food." 3']);
 });
 
+test("requests may follow their description to another skill, in a merge or a move", async () => {
+  const [FOOD, DRINK] = ["Takes orders for food.", "Takes orders for drink."];
+  const BAR = "skills/bar/SKILL.md";
+  const base = { ...menu(), [BAR]: skillFile("bar", DRINK, "Pour.") };
+  const merged = await run(base, { ...menu(RULES, `${FOOD} ${DRINK}`), [BAR]: undefined }, ruling("stands", DRINK));
+  const swapped = { ...menu(RULES, "Lists what there is."), [BAR]: skillFile("bar", `${DRINK} ${FOOD}`, "Pour.") };
+  const moved = await run(base, swapped, ruling("stands", FOOD));
+  expect([merged.regressions, moved.regressions]).toEqual([[], []]);
+  expect(moved.table).toContain('dropped: Loads menu for "I want food." 3');
+});
+
 test("tasks that need no skill are drafted again, and say why", async () => {
   const easy = rule("bread", "plate");
   const learning = ({ users: [text] }) => {
