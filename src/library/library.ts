@@ -176,7 +176,7 @@ function resourceFinder(
     (path) => enclosingFolder(path, skillFolders),
   );
   const under = indexPaths(others);
-  const targetsOf = targetFinder({ places, plugins, paths: files.keys(), has: (path) => files.has(path) });
+  const targetsOf = targetFinder({ places, plugins, paths: files });
   const named = new Map<string, string[]>();
 
   function namedBy(from: string): string[] {

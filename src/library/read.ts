@@ -74,6 +74,7 @@ export async function readLibrary(
     folders,
     plugins,
     places,
+    paths,
     holdsAnswers,
   });
 
@@ -159,10 +160,11 @@ async function findPlugins(
   return { manifests, plugins: plugins.filter(({ folder }) => isWanted(folder)) };
 }
 
-/** All files, and those behind the links that could lead to a component. */
+/** All files, and those behind the links that could lead to a component, or to a file that one names. */
 function candidatePaths({ entries }: Revision, tree: Tree, plugins: readonly Plugin[]): Set<string> {
   const parts = plugins.flatMap(partsOf);
-  const mayCount = (link: string): boolean => /(^|\/)\.|\.md$/.test(link) || parts.some((part) => isWithin(link, part));
+  const mayCount = (link: string): boolean =>
+    /(^|\/)\.|\.\w+$|^[^/]*$/.test(link) || parts.some((part) => isWithin(link, part));
   const paths = new Set<string>();
   for (const [path, { kind }] of entries) {
     if (kind !== "link") paths.add(path);
@@ -178,6 +180,7 @@ interface Search {
   folders: ReadonlySet<string>;
   plugins: readonly Plugin[];
   places: readonly Place[];
+  paths: ReadonlySet<string>;
   holdsAnswers(path: string): boolean;
 }
 
@@ -191,10 +194,8 @@ interface Gathered {
 
 /** Reads the components' and plugins' own files, then what those name, until nothing new is named. */
 async function gather(search: Search): Promise<Gathered> {
-  const { revision, source, tree, folders, plugins, places, holdsAnswers } = search;
-  const { entries } = revision;
-  const has = (path: string): boolean => entries.has(tree.hasLinks ? (tree.locate(path) as string) : path);
-  const targetsOf = targetFinder({ places, plugins, paths: entries.keys(), has });
+  const { revision, source, tree, folders, plugins, places, paths, holdsAnswers } = search;
+  const targetsOf = targetFinder({ places, plugins, paths });
   const files = new Map<string, StoredFile>();
   const aliases = new Map<string, string>();
   const omissions: Omission[] = [];

@@ -32,7 +32,7 @@ const FROM_PLUGIN = new RegExp(String.raw`${PLUGIN_FOLDER.source}\\?"?/${PHRASE}
 const LINKED = new RegExp(String.raw`\]\(<?(?![\w+.-]+:|[#/])${PHRASE}`, "g");
 
 const IN_WORD = /[^\s`"'<>()[\]|,;:=*#?]/.source;
-const WORD = new RegExp(String.raw`[./\\](?=\w)(?<=(${IN_WORD}{0,300}))(${IN_WORD}+)`, "g");
+const WORD = new RegExp(String.raw`[./\\](?=\w)(?<=(${IN_WORD}{0,300}))(${IN_WORD}+)(?!${IN_WORD}|[(=[])`, "g");
 const QUOTED_WITH_SPACE = /[`"']([\w.-]+\/[^\s`"']* [^\n`"']{1,100}\.\w{1,5})(?=[`"'])/g;
 const RUNNER = /(\b(node|python3?|(ba|z)?sh|tsx|ruby|pwsh|run|source) +[`"']?|PROJECT_DIR\}?\\?")$/i;
 const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?([\w.]+)/gm;
@@ -90,7 +90,7 @@ function wordsIn(path: string, text: string): Map<string, string[]> {
 const pathOfWord = (word: string): string =>
   withoutPunctuation(word)
     .replace(/\\+/g, "/")
-    .replace(/^(@|(\$\w+|\$?\{.*\})?\/)/, "");
+    .replace(/^(@|(\$\w+|\$?\{.*\})?\/)?(\.\/)?/, "");
 
 /** Whether the text runs the file, or spells it from a variable for the project's folder. */
 const isMeantIn = (text: string, word: string): boolean =>
@@ -105,8 +105,7 @@ export interface Surroundings {
   places: readonly Place[];
   plugins: readonly Plugin[];
   /** Of all files. */
-  paths: Iterable<string>;
-  has(path: string): boolean;
+  paths: Pick<ReadonlySet<string>, "has" | "keys">;
 }
 
 /** Gives a function for what a file names: with `../`, a link, an import or a placeholder, or by a plain path. */
@@ -116,14 +115,27 @@ export function targetFinder(around: Surroundings): (path: string, file: StoredF
     around.places.flatMap((one) => (one.kind === "skill" ? [[posix.dirname(one.path), one]] : [])),
   );
   const plugins = new Set(around.plugins.map(({ folder }) => folder));
-  const fileNames = new Set([...around.paths].map(lastPart));
+  const homes = new Map<string, { skill?: string; plugin?: string; starts: string[] }>();
+  function homeOf(path: string, here: string): { skill?: string; plugin?: string; starts: string[] } {
+    const home = homes.get(here);
+    if (home) return home;
+    const [skill, plugin] = [enclosingFolder(path, skills), enclosingFolder(path, plugins)];
+    const starts = unique([here, skill, plugin, projectOf(path), "."]).filter((start) => start !== undefined);
+    homes.set(here, { skill, plugin, starts });
+    return { skill, plugin, starts };
+  }
+  const fileNames = new Set([...around.paths.keys()].map(lastPart));
 
   return (path, file) => {
-    const text = (): string => (isBinary(file) ? "" : textOf(file));
+    let decoded: string | undefined;
+    const text = (): string => {
+      decoded ??= isBinary(file) ? "" : textOf(file);
+      return decoded;
+    };
     const mentions = known.get(file) ?? mentionsIn(path, text());
     known.set(file, mentions);
     const here = posix.dirname(path);
-    const [skill, plugin] = [enclosingFolder(path, skills), enclosingFolder(path, plugins)];
+    const { skill, plugin, starts } = homeOf(path, here);
     const owner = places.get(path) ?? skills.get(skill as string);
     const from = (folder: string | undefined, names: string[], orFolder: boolean): Target[] =>
       folder === undefined ? [] : names.map((name) => ({ path: joined(folder, name), orFolder }));
@@ -133,20 +145,20 @@ export function targetFinder(around: Surroundings): (path: string, file: StoredF
     const isInstalled = owner !== undefined || (plugin !== undefined && plugin !== ".");
     const hasWords = !isManifest && (isScript(path, file) || (isInstalled && MAY_NAME_FILES.test(path)));
     if (hasWords) mentions.words ??= wordsIn(path, text());
-    const starts = unique([here, skill, plugin, projectOf(path), "."]).filter((start) => start !== undefined);
     const isInProject = owner?.inProject ?? path.startsWith(".");
-    const words = [...((hasWords && mentions.words) || [])].flatMap(([name, same]) =>
-      fileNames.has(name) ? same : [],
-    );
+    const words: string[] = [];
+    if (hasWords) for (const [name, same] of mentions.words ?? []) if (fileNames.has(name)) words.push(...same);
     const plain = words.flatMap((word) => {
       const name = pathOfWord(word);
-      const start = /^(\/\/|~)/.test(word) ? undefined : starts.find((one) => around.has(joined(one, name)));
+      const start = /^(\/\/|~)/.test(word)
+        ? undefined
+        : starts.find((one) => around.paths.has(one === "." ? name : `${one}/${name}`));
       if (start === undefined) return [];
       const isTheUsers =
         start === "."
-          ? belongsToAnyProject(joined(name), { isMeant: isMeantIn(text(), word), isInProject })
+          ? belongsToAnyProject(name, { isMeant: isMeantIn(text(), word), isInProject })
           : start === plugin && start !== skill && isPaperwork(joined(start, name), start) && !isMeantIn(text(), word);
-      return isTheUsers ? [] : from(start, [name], false);
+      return isTheUsers ? [] : [{ path: start === "." ? name : `${start}/${name}`, orFolder: false }];
     });
 
     return [

@@ -145,13 +145,11 @@ export function referencesToGoneFiles(
     places: head.library.components,
     plugins: head.library.plugins,
     paths: gone,
-    has: (path) => gone.has(path),
   });
   const stillNamed = targetFinder({
     places: head.library.components,
     plugins: head.library.plugins,
-    paths: head.library.files.keys(),
-    has: (path) => head.library.files.has(path),
+    paths: head.library.files,
   });
   const lines = linesHolding(head.library, unique([...gone].map((path) => posix.basename(path))));
   return lines.flatMap(({ file, line, text }) => {
