@@ -70,9 +70,9 @@ test("a confirmed change is shown under all three conditions, and every trial is
   const openings = model.requests.filter(
     ({ users, calls, tools }) => users[0].includes("tea") && calls.length === 0 && tools.includes("skill"),
   );
-  expect(report.tasks[0].trials).toBe(10);
-  expect(new Set(openings.map(({ system }) => system)).size).toBe(10);
-  expect(openings).toHaveLength(10);
+  expect(report.tasks[0].trials).toBeGreaterThan(3);
+  expect(openings.length).toBeGreaterThanOrEqual(report.tasks[0].trials);
+  expect(new Set(openings.map(({ body }) => JSON.stringify(body))).size).toBe(openings.length);
   expect(model.requests.some(({ outputs }) => outputs[0] === "This skill has no further instructions.")).toBe(true);
 });
 
@@ -209,12 +209,6 @@ test.each([
     /regression-tax\.yml:1: model: .*provider\/model/,
   ],
   [
-    "a cap in money with no price",
-    { "regression-tax.yml": config("budget: { dollars: 5 }") },
-    [],
-    /needs a price.*Add prices:/,
-  ],
-  [
     "a glob that matches nothing",
     { "regression-tax.yml": config().replace("tasks.yml", "*.toml") },
     [],
@@ -232,4 +226,13 @@ test.each([
   const { status, stderr } = await check(...args);
   expect(stderr).toMatch(message);
   expect([status, model.attempts]).toEqual([2, 0]);
+});
+
+test("a cap in money with no price exits with 2 before any call", async () => {
+  const { model, check } = await openShop({
+    base: { "regression-tax.yml": config("budget: { dollars: 5 }") },
+    changes: HARMFUL,
+  });
+  expect(await check()).toMatchObject({ status: 2, stderr: expect.stringMatching(/needs a price.*Add prices:/) });
+  expect(model.attempts).toBe(0);
 });

@@ -17,7 +17,6 @@ test.each([
   [CONFIG, `${MODEL}tasks: **/tasks.yml\n`, ':2: YAML takes "**/tasks.yml" for an alias. Put quotes'],
   [CONFIG, config("<<<<<<< HEAD", "sample: 3", "=======", "sample: 4", ">>>>>>> b"), ":4: The file has the marks"],
   [TASKS, task("contains: != 0"), ':4: YAML takes "!=" for a tag. Put quotes'],
-  [TASKS, "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 2\n", ":1: Git LFS stores only a pointer"],
 ])("a slip in %s is named with its fix (%#)", async (file, text, message) => {
   const repo = repository(shopFiles());
   repo.write({ [file]: text });
@@ -46,4 +45,10 @@ test("a config in another place, or behind a link, is named", async () => {
   await expect(prepare(repo)).rejects.toThrow("To use billing/regression-tax.yaml, name it with --config");
   link(repo, { [CONFIG]: "billing/regression-tax.yaml" });
   await expect(prepare(repo)).rejects.toThrow(`${CONFIG}:1: This is a link.`);
+});
+
+test("a task file in Git LFS is left out and named", async () => {
+  const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 2\n";
+  const { notes } = await prepare(repository(shopFiles({ [TASKS]: pointer })));
+  expect(notes).toEqual([expect.stringMatching(/evals\/tasks\.yml:1: Git LFS stores only a pointer/)]);
 });
