@@ -12,7 +12,9 @@ const words = z.string().trim().min(1);
 const optional = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 
 export const writtenCheck = z.object({
-  statement: words.describe('What the agent does, in at most 20 words, starting with a verb: "Names the source file".'),
+  statement: words.describe(
+    'What the agent does, in at most 20 words, starting with a verb and naming the case: "Names the source file in a summary".',
+  ),
   quote: words.describe("The sentence that this follows from, copied exactly."),
   text: optional(words).describe("Exact text that the answer must hold."),
   in: optional(words).describe("With `text`: the file to look in, in place of the answer."),
@@ -70,7 +72,7 @@ Under "untestable", list the marked rules that need what the agent lacks.`;
 export const INSTRUCTIONS = {
   keep: `${ROLE}
 
-These instructions are about to be edited, and you are not shown how. Lines that start with "${MARK}" are to be changed, or are near or related to new text. Your tasks will show whether the agent still does what the present text makes it do. Test the marked rules first, those whose loss would hurt users most, and then the rules that depend on them. Where no line is marked, any rule may change.
+These instructions are about to be edited, and you are not shown how. Lines that start with "${MARK}" are to be changed, or are near or related to new text. Your tasks will show whether the agent still does what the present text makes it do. Test the marked rules first, those whose loss would hurt users most, and then the rules that depend on them. Where a rule is stated more than once, quote the marked line. Where no line is marked, any rule may change.
 
 ${CRAFT}`,
 

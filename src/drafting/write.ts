@@ -125,7 +125,7 @@ function draftCheck(check: ReplyCheck, rules: Rule[], task: { prompt: string; pa
   const negated = check.absent || undefined;
   const skill = task.passages.find((passage) => passage.rules.includes(rules[0] as Rule))?.skill;
   if (skill !== undefined) {
-    const statement = `${negated ? "Does not load" : "Loads"} ${skill} for "${clipped(task.prompt, 100)}"`;
+    const statement = `${negated ? "Does not load" : "Loads"} ${skill} for "${clipped(task.prompt, 70)}"`;
     return { ...common, statement, expect: { loads: escapeGlob(skill) }, negated };
   }
   const statement = clipped(check.statement, MOST.statement);
