@@ -84,7 +84,8 @@ export function assembleLibrary(unordered: Files, installation: Installation = {
   const manifests = manifestsAmong(paths, skillFolders);
   const plugins = pluginsOf(manifests, files, skillFolders);
   const places = placesOf({ paths, skillFolders, manifests, plugins, installation });
-  const resourcesOf = resourceFinder(files, places, plugins);
+  // A change outside the library asks for neither resources nor digests, which take most of the time.
+  const finder = once(() => resourceFinder(files, places, plugins));
   const components: Component[] = [];
   const invalid: InvalidComponent[] = [];
   for (const place of places) {
@@ -97,24 +98,57 @@ export function assembleLibrary(unordered: Files, installation: Installation = {
     const former = (place.plugins.length === 0 && !place.inProject && installation.former?.get(text.name)) || [];
     const installers = [...place.plugins, ...plugins.filter(({ name }) => former.includes(name))];
     const folder = posix.dirname(place.path);
-    const resources = resourcesOf(place);
-    const contents = resources.map((path) => [
-      posix.relative(folder, path),
-      contentDigest(path, files.get(path) as StoredFile),
-    ]);
-    // A plugin's name is part of the names of the components that are listed.
-    const marks = [
-      ...text.comments,
-      ...(kindOf(place).onDemand ? installers : []).map(({ name }) => ({ plugin: name })),
-    ];
-    const identity = digest(text.name, text.description, text.fields, text.body, contents, ...marks);
-    components.push({ ...place, ...text, plugins: installers, folder, resources, digest: identity });
+    const resources = once(() => finder()(place));
+    const identity = once(() => digestOf(component, files));
+    const component: Component = {
+      ...place,
+      ...text,
+      plugins: installers,
+      folder,
+      get resources() {
+        return resources();
+      },
+      get digest() {
+        return identity();
+      },
+    };
+    components.push(component);
   }
   const skills = ofKind({ components }, "skill");
   const present = plugins.filter(
     (plugin) => plugin.manifests.length > 0 || bringsAny(plugin, [...components, ...invalid]),
   );
-  return { id: idOf({ components }), components, skills, invalid, files, plugins: present, installation };
+  const id = once(() => idOf({ components }));
+  return {
+    get id() {
+      return id();
+    },
+    components,
+    skills,
+    invalid,
+    files,
+    plugins: present,
+    installation,
+  };
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
+function digestOf(component: Component, files: Files): string {
+  const { name, description, fields, body, comments, folder, resources } = component;
+  const contents = resources.map((path) => [
+    posix.relative(folder, path),
+    contentDigest(path, files.get(path) as StoredFile),
+  ]);
+  // A plugin's name is part of the names of the components that are listed.
+  const plugins = (kindOf(component).onDemand ? component.plugins : []).map((plugin) => ({ plugin: plugin.name }));
+  return digest(name, description, fields, body, contents, ...comments, ...plugins);
 }
 
 /** A shell trips over a carriage return, even in a script that has no `#!` line and is not executable. */

@@ -32,7 +32,7 @@ const FROM_PLUGIN = new RegExp(String.raw`${PLUGIN_FOLDER.source}\\?"?/${PHRASE}
 const LINKED = new RegExp(String.raw`\]\(<?(?![\w+.-]+:|[#/])${PHRASE}`, "g");
 
 const IN_WORD = /[^\s`"'<>()[\]|,;:=*#?]/.source;
-const WORD = new RegExp(String.raw`[./\\](?=\w)(?<=(${IN_WORD}{0,300}))(${IN_WORD}+)(?!${IN_WORD}|[(=[])`, "g");
+const WORD = new RegExp(String.raw`[./\\](?=\w)(?<=(${IN_WORD}{0,300}))(${IN_WORD}{1,300})(?!${IN_WORD}|[(=[])`, "g");
 const QUOTED_WITH_SPACE = /[`"']([\w.-]+\/[^\s`"']* [^\n`"']{1,100}\.\w{1,5})(?=[`"'])/g;
 const RUNNER = /(\b(node|python3?|(ba|z)?sh|tsx|ruby|pwsh|run|source) +[`"']?|PROJECT_DIR\}?\\?")$/i;
 const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?([\w.]+)/gm;
