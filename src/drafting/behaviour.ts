@@ -121,6 +121,7 @@ function gapIn(
 ): string | undefined {
   const { path, part, subjects } = target;
   const side = head.library.files.has(path) ? "head" : "base";
+  const changed = target.edits.flatMap(({ added, around }) => (added.length > 0 ? added : around));
   const own = judged.filter(({ kept }) => subjects.includes(kept.subject));
   const tests = ({ kept, rows, episodes }: Judged): boolean => {
     if (!kept.needsSkill || rows.length === 0) return false;
@@ -128,7 +129,7 @@ function gapIn(
     if (part === "description") return isOwn;
     // A script that head breaks is never taken in there, and the loss shows it.
     if (isOwn && rows.some(({ result }) => result === "regression")) return true;
-    return kept.subject.part === "text" && episodes[side].some((episode) => !missOf(episode, path));
+    return kept.subject.part === "text" && episodes[side].some((episode) => !missOf(episode, path, changed));
   };
   if (judged.some(tests)) return undefined;
   if (target.gap) return target.gap;
@@ -137,7 +138,7 @@ function gapIn(
   const reasons = unique([
     ...own.flatMap(({ kept, rows, episodes, finding }) => {
       if (rows.length === 0) return `it had no result${finding?.stopReason ? ` (${finding.stopReason.failure})` : ""}`;
-      return kept.needsSkill ? (episodes[side].map((episode) => missOf(episode, path))[0] ?? []) : [];
+      return kept.needsSkill ? (episodes[side].map((episode) => missOf(episode, path, changed))[0] ?? []) : [];
     }),
     ...attempts.flatMap(({ rejections }) => rejections.map(({ reason }) => reason)),
   ]);

@@ -2,7 +2,7 @@ import type { GradedEpisode } from "../episodes/episode.ts";
 import { isScored, type Side } from "../gate/series.ts";
 import { range, sum } from "../lists.ts";
 import type { BehaviourRow } from "../report/behaviour.ts";
-import { type DraftingContext, type Kept, missOf, obstacleIn, passes } from "./tryout.ts";
+import { type DraftingContext, type Kept, missOfTask, obstacleIn, passes } from "./tryout.ts";
 
 /**
  * A promise cannot block, so it needs less proof than a loss. A pass counts 2 and a failure −1, until the sum reaches
@@ -28,7 +28,8 @@ function habitOf(episodes: readonly GradedEpisode[], check: number, side: Side):
 export type Episodes = Record<Side, readonly GradedEpisode[]>;
 
 /** The trials have fixed numbers, so a later push replays those that it does not reach. */
-export async function runPromise(context: DraftingContext, { task, subject }: Kept): Promise<Episodes> {
+export async function runPromise(context: DraftingContext, kept: Kept): Promise<Episodes> {
+  const { task } = kept;
   async function runSide(side: Side): Promise<GradedEpisode[]> {
     const episodes: GradedEpisode[] = [];
     const isOpen = (): boolean => task.checks.some((_, check) => !habitOf(episodes, check, side));
@@ -46,8 +47,7 @@ export async function runPromise(context: DraftingContext, { task, subject }: Ke
   }
   // A line that the agent never saw, or could not carry out, is not one that it ignores.
   const isFair = (episode: GradedEpisode): boolean =>
-    task.checks.every((_, check) => passes(episode, check)) ||
-    !(obstacleIn(episode) || (subject.part === "text" && missOf(episode, subject.passage.path)));
+    task.checks.every((_, check) => passes(episode, check)) || !(obstacleIn(episode) || missOfTask(kept, episode));
   const [base, head] = await Promise.all([runSide("base"), runSide("head")]);
   return { base, head };
 }

@@ -5,9 +5,11 @@ import { isScored, type Side } from "../gate/series.ts";
 import { NO_SKILLS } from "../library/library.ts";
 import { range } from "../lists.ts";
 import type { Behaviour } from "../report/behaviour.ts";
+import { wordsOf } from "../search.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import type { Models } from "./request.ts";
+import { isProse, type Rule } from "./rules.ts";
 import type { Subject } from "./subjects.ts";
 import { type Draft, type Rejection, routingDraft, taskOf, writeDrafts } from "./write.ts";
 
@@ -40,12 +42,28 @@ const NEEDS_NO_SKILL = "the agent passes its checks without these instructions";
 
 export const passes = ({ scores }: GradedEpisode, check: number): boolean => scores[check] === 1;
 
-/** Why an episode says nothing about the file at `path`, if it does not. */
-export function missOf({ trace }: GradedEpisode, path: string): string | undefined {
+/** Why an episode says nothing about `rules` in the file at `path`, if so. Agents search a long file, and read only a part. */
+export function missOf({ trace }: GradedEpisode, path: string, rules: readonly Rule[]): string | undefined {
   if (trace.takenIn?.includes(path)) return undefined;
   const refusal = trace.refused?.find((refused) => refused.path === path);
-  return refusal ? `the file ${refusal.reason}` : "the agent never read or ran the file";
+  if (!refusal) return "the agent never read or ran the file";
+  const seen = wordsOf(trace.steps.map((step) => (step.kind === "call" ? step.output : "")).join("\n")).join(" ");
+  const wasSeen = ({ text }: Rule): boolean => seen.includes(wordsOf(text).join(" "));
+  return isProse(path) && rules.length > 0 && rules.every(wasSeen) ? undefined : `the file ${refusal.reason}`;
 }
+
+/** Why an episode says nothing about the rules that a task quotes, if so. */
+export const missOfTask = (
+  { subject: { part, passage }, checks }: Draft,
+  episode: GradedEpisode,
+): string | undefined =>
+  part === "text"
+    ? missOf(
+        episode,
+        passage.path,
+        checks.flatMap(({ rules }) => rules).filter(({ file }) => file === passage.path),
+      )
+    : undefined;
 
 /** Why the agent had no fair chance at the task, if it had none. */
 export function obstacleIn({ trace }: GradedEpisode): string | undefined {
@@ -54,9 +72,10 @@ export function obstacleIn({ trace }: GradedEpisode): string | undefined {
   return lacking.length > 0 ? `the sandbox lacks ${listed(lacking)}` : undefined;
 }
 
-function faultIn({ subject, checks }: Draft, episode: Episode): string | undefined {
+function faultIn(draft: Draft, episode: Episode): string | undefined {
+  const { subject, checks } = draft;
   if (!isScored(episode)) return `it had no result (${episode.failure})`;
-  const miss = subject.part === "text" ? missOf(episode, subject.passage.path) : undefined;
+  const miss = missOfTask(draft, episode);
   if (miss || checks.some((_, check) => passes(episode, check))) return miss;
   // That head fails a promise is a finding.
   return obstacleIn(episode) ?? (subject.side === "base" ? "the agent fails its checks before the change" : undefined);

@@ -170,6 +170,15 @@ test.each([
   expect((await run(filesWith(STEW), filesWith(RICE))).gaps).toEqual([expect.stringContaining(reason)]);
 });
 
+test("a file that is read in part is tested if that part holds the change", async () => {
+  const filler = "Nothing of note is here.\n\n".repeat(4200);
+  const filesWith = (start, end) => opening("Open: hot.md", "hot.md", `${STEW} ${start}\n\n${filler}${end}`);
+  const base = filesWith("", "The end.");
+  const early = await run(base, filesWith("Smile at the guests.", "The end."));
+  const late = await run(base, filesWith("", "The end. Smile at the guests."), { drafter: submit({}) });
+  expect([early.gaps, late.gaps]).toEqual([[], [expect.stringContaining("only in part")]]);
+});
+
 test("a rule that cannot be tested here is named, with the reason", async () => {
   const line = "Fetch the day's prices first.";
   const untestable = [{ quote: line, reason: "it needs the network." }];
