@@ -1,7 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import { digest } from "../digest.ts";
 import type { Files } from "../files.ts";
-import type { HarnessFile } from "../harness/file.ts";
+import { type HarnessFile, harnessId } from "../harness/file.ts";
 import { rulesOf } from "../harness/schema.ts";
 import { idOf, type Library } from "../library/library.ts";
 import { installedForAll } from "../library/plugins.ts";
@@ -28,6 +28,8 @@ export const filesOf = ({ library, harness }: Variant): Files =>
 
 /** Numbers a comparison's trials after the first, the same whichever side is base. */
 export function firstFreshTrial(a: Variant, b: Variant): number {
+  // Equal sides cancel out, and a change outside the library need not hash it.
+  if (a.library === b.library && a.model === b.model && harnessId(a.harness) === harnessId(b.harness)) return 1000;
   const ids = [a, b].flatMap(({ library, harness, model }) => [
     idOf(library, ...rulesOf(harness?.rules)),
     digest(model),
