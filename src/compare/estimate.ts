@@ -10,7 +10,7 @@ import type { Task } from "../tasks/task.ts";
 import { type Comparison, changesHarness, needsEpisodes, targetedBy, wantsDrafts } from "./comparison.ts";
 import { costOf, type Rehearsal, refusalOfRequests, rehearse } from "./early-refusal.ts";
 
-export { earlyRefusal, oddsAgainst } from "./early-refusal.ts";
+export { oddsAgainst } from "./early-refusal.ts";
 
 /** For what the tape cannot tell yet. */
 const USUAL = { calls: 4, growthTokens: 1000, outputTokens: 300, outputShare: 0.1 };
