@@ -21,8 +21,8 @@ try {
     colorScheme: values.dark ? "dark" : "light",
   });
   await page.goto(pathToFileURL(report).href);
-  // The picture ends with the fourth row of the grid, so it takes in the flip that is open and cuts no row in two.
-  const last = await page.locator("main, #grid > tbody:nth-of-type(-n + 4)").last().boundingBox();
+  // The picture ends with the first row of the grid, so it takes in the task that is open and cuts no row in two.
+  const last = await page.locator("main, #grid > tbody:first-of-type").last().boundingBox();
   const height = Number(values.height ?? (last ? last.y + last.height : 600));
   await page.screenshot({ path: out, fullPage: true, clip: { x: 0, y: 0, width, height } });
 } finally {

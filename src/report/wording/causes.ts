@@ -137,7 +137,7 @@ export function fixLine({ kind, tasks, passed, trials, gainsKept, gainsTried }: 
   const broken = tasks.length === 1 ? "the broken task" : `the ${figure(tasks.length)} broken tasks`;
   const gains =
     gainsTried > 0
-      ? `, and ${gainsKept} of ${counted(gainsTried, "fixed task")} still ${gainsKept === 1 ? "passes" : "pass"}`
+      ? ` It keeps ${gainsKept < gainsTried ? `${gainsKept} of ` : ""}the ${gainsTried === 1 ? "fixed task" : counted(gainsTried, "fixed task")} passing.`
       : "";
-  return `${what}, ${broken} passed ${figure(passed)}/${trials} times${gains}.`;
+  return `${what}, ${broken} passed ${figure(passed)}/${trials} times.${gains}`;
 }
