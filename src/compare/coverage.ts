@@ -94,11 +94,9 @@ function changesOf({ files, changes, retired }: Comparison): Change[] {
       const ofKeys = keys
         .filter((key) => key !== "name" || changed.kind !== "added")
         .map((key) => ({ ...whole, key, isListed: true }));
-      return changed.body
-        ? [whole, ...ofKeys]
-        : ofKeys.length === 0 && changed.from
-          ? [{ ...whole, isListed: true }]
-          : ofKeys;
+      if (changed.body) return [whole, ...ofKeys];
+      // A file that only moved, or only has a new version, must still be seen to load.
+      return ofKeys.length > 0 ? ofKeys : [{ ...whole, isListed: true }];
     });
   // A manifest can give a skill another name, with no change to the skill's own file.
   const named = new Set(files.map(({ path }) => path));
