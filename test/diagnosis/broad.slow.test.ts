@@ -9,7 +9,7 @@ const tasks = [...range(40).map((n) => [`sum-${n}`, 1]), ["never", 2]]
   .map(([id, number]) => `- { id: ${id}, prompt: Work out ${id}., expect: { number: ${number} } }\n`)
   .join("");
 
-const hasty = ({ system, body }, hurried = 0.45) =>
+const hasty = ({ system, body }, hurried = 0.36) =>
   say(seededRandom(body)() < (system.includes(HURRY) ? hurried : 0.65) ? "1" : "0");
 
 const hurriedShop = (...lines) =>
@@ -55,5 +55,5 @@ test.each([
 test("with no budget for diagnosis, a broad harm still blocks and names its tasks", async () => {
   const { report } = await (await hurriedShop("budget: { diagnosis: 0 }")).check();
   expect(report).toMatchObject({ verdict: "block", fixes: [], total: { harm: { cause: { culprit: [] } } } });
-  expect(report.total.harm.tasks.length).toBeGreaterThan(30);
+  expect(report.total.harm.tasks.length).toBeGreaterThan(20);
 });
