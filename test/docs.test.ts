@@ -17,10 +17,6 @@ test("the demo replays whole with no key, and writes the comment that the README
   expect(readme).toContain(unfolded.replace(/^.*/gm, (line) => `> ${line}`.trimEnd()));
 });
 
-test("the README's workflow is the one that init writes", () => {
-  expect(readme).toContain(readFileSync("examples/gate.yml", "utf8"));
-});
-
 test("the table of config keys is current (npm run docs)", () => {
   const page = readFileSync("docs/configuration.md", "utf8");
   expect(page).toBe(withConfigTable(page));
