@@ -20,3 +20,24 @@ test("each folder imports only from those below it in the picture of the archite
   expect(imports.length).toBeGreaterThan(files.length);
   expect(imports.filter(({ from, to }) => rowOf(from) < 0 || (from !== to && rowOf(to) <= rowOf(from)))).toEqual([]);
 });
+
+/** The files that are loaded with `file`. An import of types alone, or one that is awaited, loads nothing. */
+function loadedWith(file, found = new Set()) {
+  if (found.has(file)) return found;
+  found.add(file);
+  for (const [, target] of readFileSync(file, "utf8").matchAll(
+    /^(?:import|export) (?!type )[^;]*? from "(\.[^"]+\.ts)"/gm,
+  )) {
+    loadedWith(join(dirname(file), target), found);
+  }
+  return found;
+}
+
+test.each(["cli/main.ts", "commands/check/command.ts", "compare/run.ts", "action/main.ts"])(
+  "%s loads nothing of research/",
+  (entry) => {
+    const loaded = [...loadedWith(join("src", entry))];
+    expect(loaded.length).toBeGreaterThan(3);
+    expect(loaded.filter((file) => file.includes(`${sep}research${sep}`))).toEqual([]);
+  },
+);

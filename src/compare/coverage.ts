@@ -48,7 +48,7 @@ export function coverageOf(
     const formerName = comparison.changes.find(({ head }) => head === component)?.base?.name;
     const names = unique([component.name, formerName ?? component.name]);
     const own = kindOf(component).onDemand ? unique(names.flatMap(about)) : findings;
-    const entry = { skill: component.name || file, file, key, tasks: own.length };
+    const entry = { skill: kindOf(component).onDemand ? component.name : file, file, key, tasks: own.length };
     const hunks = key ? undefined : changedLines(comparison, file);
     const unread = unreadBy(comparison.head.agent, change);
     if (unread) return { ...entry, hunks, tested: 0, gap: unread };
