@@ -1,5 +1,4 @@
-import { labelsOf } from "../config/choices.ts";
-import { runsOf } from "../config/runs.ts";
+import { labelsOf, runsOf } from "../config/runs.ts";
 import { joinReports, type LabelledReport } from "../report/join.ts";
 import type { Report } from "../report/schema.ts";
 import { assembleReport } from "./assemble.ts";

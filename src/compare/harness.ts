@@ -1,7 +1,6 @@
 import { BUILT_IN_TOOLS } from "../agents/built-in/tools.ts";
 import { KNOWN_TOOLS } from "../agents/tool-names.ts";
-import { isBuiltIn } from "../config/harness.ts";
-import { runsOf } from "../config/runs.ts";
+import { isBuiltIn, runsOf } from "../config/runs.ts";
 import type { Config } from "../config/schema.ts";
 import { InputError } from "../errors.ts";
 import type { StoredFile } from "../files.ts";

@@ -1,6 +1,5 @@
-import { isBuiltIn } from "../config/harness.ts";
 import { readConfig } from "../config/read.ts";
-import { runsOf } from "../config/runs.ts";
+import { isBuiltIn, runsOf } from "../config/runs.ts";
 import type { Config } from "../config/schema.ts";
 import { InputError } from "../errors.ts";
 import type { Side } from "../gate/series.ts";

@@ -3,10 +3,9 @@ import * as z from "zod";
 import { agentConflict, agentSettings } from "../agents/settings.ts";
 import { modelName, splitModel } from "../models/providers/index.ts";
 import { DEFAULT_OUTPUT_TOKENS, modelSettings } from "../models/settings.ts";
-import { choicesOf } from "./choices.ts";
 import { draftingSettings } from "./drafting.ts";
-import { entropySettings } from "./entropy.ts";
-import { harnessSettings } from "./harness.ts";
+import { entropySettings, harnessSettings } from "./research.ts";
+import { choicesOf } from "./runs.ts";
 
 export const CONFIG_FILE = "regression-tax.yml";
 

@@ -2,8 +2,7 @@ import { filesOf, type Variant } from "../episodes/variant.ts";
 import type { Files } from "../files.ts";
 import { sum, unique } from "../lists.ts";
 import type { Fix } from "../report/schema.ts";
-import type { Harm } from "./experiment.ts";
-import { type DiagnosisContext, resembles, type TaskChange } from "./experiment.ts";
+import { type DiagnosisContext, type Harm, resembles, type TaskChange } from "./experiment.ts";
 import { hunks, linesOf, type Part } from "./parts.ts";
 import { patchBetween, revert } from "./revert.ts";
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { choicesOf } from "../config/choices.ts";
+import { choicesOf } from "../config/runs.ts";
 import { CONFIG_FILE, type Config } from "../config/schema.ts";
 import { credentialsFor } from "../models/providers/index.ts";
 import { gateOf } from "./gate.ts";

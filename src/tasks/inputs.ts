@@ -5,8 +5,7 @@ import { sum } from "../lists.ts";
 import { leavesRepository } from "../paths.ts";
 import type { InputFile, TaskDraft } from "./formats/format.ts";
 import { graderOf } from "./graders/index.ts";
-import type { SuiteFiles } from "./suite-files.ts";
-import { checkInputs } from "./suite-files.ts";
+import { checkInputs, type SuiteFiles } from "./suite-files.ts";
 import { tidyPath } from "./task-file.ts";
 
 type PendingFile = [name: string, file: StoredFile | Promise<StoredFile>];

@@ -8,8 +8,7 @@ import { MOST_LEVELS, nestsDeeperThan, type Path, valueAt } from "../input/value
 import { isInEvals } from "../library/layout.ts";
 import { isSkillFile } from "../library/skill-file.ts";
 import { isWithin, joined } from "../paths.ts";
-import type { SuiteFiles } from "./suite-files.ts";
-import { checkTaskFile } from "./suite-files.ts";
+import { checkTaskFile, type SuiteFiles } from "./suite-files.ts";
 import { type UnreadableTask, unreadableFrom } from "./unreadable.ts";
 
 export interface IgnoredPart extends Place {

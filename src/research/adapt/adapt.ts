@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadRevision, withModel } from "../../compare/load.ts";
-import { isBuiltIn } from "../../config/harness.ts";
+import { isBuiltIn } from "../../config/runs.ts";
 import { CONFIG_FILE, type Config } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
