@@ -103,9 +103,9 @@ export async function readProjects(
   }
   if (onBase instanceof InputError) {
     const why = base.entries.has(configFile)
-      ? `Base's config or tasks cannot be used (${onBase.message})`
-      : `Base has no ${configFile}`;
-    const notes = [`${why}, so this run takes its config and tasks from head.`];
+      ? `The config or tasks from before the change cannot be used (${onBase.message})`
+      : `There was no ${configFile} before this change`;
+    const notes = [`${why}, so this run uses the change's own.`];
     return { trusted: { revision: head, project: onHead }, own: onHead, notes };
   }
   const [mistake] = newMistakes(onBase.suite.unreadable ?? [], onHead.suite.unreadable ?? []);

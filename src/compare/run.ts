@@ -10,8 +10,8 @@ import { type Comparison, changesModel } from "./comparison.ts";
 import { coverageOf } from "./coverage.ts";
 import { earlyRefusal } from "./early-refusal.ts";
 import { runTrials } from "./trials.ts";
-import { admissible, decide, sortFindings, type TaskMeasurement } from "./verdict.ts";
-import { withReachedTasks } from "./widen.ts";
+import { decide, sortFindings, type TaskMeasurement, withoutFalseFindings } from "./verdict.ts";
+import { withFurtherTasks } from "./widen.ts";
 
 export interface CompareOptions extends RunnerOptions {
   /** Hears the report with no causes yet, when finding them will take further episodes. */
@@ -24,11 +24,11 @@ export function run(loaded: Comparison, options: CompareOptions): Promise<Report
     const refusal = await earlyRefusal(runner, loaded);
     if (refusal) return inconclusive(loaded, refusal, runner.budget.spent);
 
-    const comparison = await withReachedTasks(runner, loaded);
+    const comparison = await withFurtherTasks(runner, loaded);
     const trials = await runTrials(runner, comparison);
     const drafted = await testWithDrafts(runner, comparison);
 
-    const measurement = admissible(comparison, trials.measurement);
+    const measurement = withoutFalseFindings(comparison, trials.measurement);
     const coverage = coverageOf(comparison, measurement.findings, drafted.behaviour);
     const decision = decide(comparison, { measurement, coverage, behaviour: drafted.behaviour });
     const results = {
@@ -40,7 +40,7 @@ export function run(loaded: Comparison, options: CompareOptions): Promise<Report
       replay: options.replayOnly,
     };
 
-    const toExplain = unexplained(comparison, measurement, drafted.regressions);
+    const toExplain = changesToExplain(comparison, measurement, drafted.regressions);
     if (toExplain) options.onVerdict?.(assembleReport({ ...results, spent: { gate: runner.budget.spent } }));
     const budget = runner.budget.forDiagnosis(comparison.config.budget.diagnosis);
     const diagnosis = toExplain && (await findCauses(runner, comparison, toExplain, budget));
@@ -48,17 +48,17 @@ export function run(loaded: Comparison, options: CompareOptions): Promise<Report
   });
 }
 
-interface Unexplained {
+interface ChangesToExplain {
   findings: TaskFinding[];
   totalDropped: boolean;
 }
 
 /** Undefined where nothing moved, and for two models, which differ in no line. */
-function unexplained(
+function changesToExplain(
   comparison: Comparison,
   measurement: TaskMeasurement,
   written: readonly TaskFinding[],
-): Unexplained | undefined {
+): ChangesToExplain | undefined {
   const findings = [...sortFindings(comparison, measurement.findings).counted, ...written];
   const totalDropped = comparison.explain.fixes && measurement.total.dropped;
   const hasMoved = totalDropped || findings.some(({ confirmed }) => confirmed.length > 0);
@@ -68,7 +68,7 @@ function unexplained(
 function findCauses(
   runner: EpisodeRunner,
   comparison: Comparison,
-  { findings, totalDropped }: Unexplained,
+  { findings, totalDropped }: ChangesToExplain,
   budget: Budget,
 ): Promise<Diagnosis> {
   const { base, head, changes, firstFreshTrial, explain } = comparison;

@@ -9,7 +9,7 @@ import { NO_SKILLS } from "../library/library.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { type Comparison, targetedBy } from "./comparison.ts";
-import { admissible, decideOnTasks } from "./verdict.ts";
+import { decideOnTasks, withoutFalseFindings } from "./verdict.ts";
 
 export type FirstTrial = Record<Side, Partial<Record<Condition, Episode>>>;
 
@@ -56,7 +56,7 @@ export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOp
     }),
   roleOf: (task) => comparison.roles.get(task) ?? "counted",
   blocks(sofar) {
-    const { findings, ...rest } = admissible(comparison, sofar);
+    const { findings, ...rest } = withoutFalseFindings(comparison, sofar);
     const counted = findings.filter(({ role }) => role === "counted");
     return decideOnTasks({ ...rest, findings: counted }, comparison.rules).verdict === "block";
   },

@@ -132,7 +132,7 @@ export function sortFindings({ proposals, rules }: Comparison, findings: readonl
 }
 
 /** The measurement less what is no finding about the change. */
-export function admissible({ base, echoes }: Comparison, measurement: TaskMeasurement): TaskMeasurement {
+export function withoutFalseFindings({ base, echoes }: Comparison, measurement: TaskMeasurement): TaskMeasurement {
   const { findings, ...rest } = withoutSandboxFaults(measurement, base.library);
   const outcomes = new Map(findings.map(({ task, outcome }) => [task.id, outcome]));
   // A chain that only moves as its last task does alone would count that task twice.

@@ -12,7 +12,7 @@ import { type Comparison, changedNames } from "./comparison.ts";
 /** Asking which skill a task loads is one call, which later pull requests replay. */
 const MOST_ASKED = 200;
 
-export async function withReachedTasks(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison> {
+export async function withFurtherTasks(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison> {
   const widened = await withRelyingTasks(runner, comparison);
   return (await comparison.addTasks?.(runner, widened)) ?? widened;
 }

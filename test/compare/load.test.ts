@@ -65,7 +65,7 @@ describe("a pull request cannot grade itself", () => {
     first.write(own);
     expect(await prepare(first)).toMatchObject({
       config: { seed: 7 },
-      notes: [expect.stringContaining("Base has no")],
+      notes: [expect.stringContaining("There was no")],
     });
     const mended = await prepare(shopWith(own, { "regression-tax.yml": "model: 1" }));
     expect(mended.notes).toEqual([expect.stringContaining("cannot be used")]);

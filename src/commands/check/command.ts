@@ -26,7 +26,7 @@ export async function check(options: CheckOptions): Promise<number> {
   if (needsEpisodes(comparison)) {
     // Before any call, since the config that counts may not be the one that the user is looking at.
     const models = listed(unique([...runsOf(comparison.config), comparison.head].map(({ model }) => model)));
-    console.error(inert(`Using ${models}. Config and tasks come from ${options.base} where it has them.`));
+    console.error(inert(`Using ${models}.`));
   }
   if (options.plan) return (await import("../plan.ts")).showPlans(comparison, stateFolder);
   const report = await withProgress({ stateFolder }, (runner) => compare(comparison, runner));
