@@ -82,7 +82,7 @@ export function backtestSummary(backtest: Backtest): string {
     dollars: isPriced ? total(({ cost }) => cost.dollars ?? 0) : undefined,
   };
   return [
-    `Of ${counted(commits.length, "commit")}, ${count("passed")} would have passed, ${count("warning")} passed with a warning, ${count("blocked")} been blocked, and ${count("no verdict")} had no verdict.`,
+    `${counted(commits.length, "commit")}: ${count("passed")} passed, ${count("warning")} passed with a warning, ${count("blocked")} blocked, ${count("no verdict")} with no verdict.`,
     `Tasks tested ${figure(total(({ tested }) => tested))} of their ${counted(
       total(({ changes }) => changes),
       "change",

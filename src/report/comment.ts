@@ -10,7 +10,7 @@ import { FAILURES_TITLE, labelRows, showsFailures } from "./wording/failures.ts"
 import { conditionRows, RUN_TITLE, runLines, runRows, scope, shortRevision } from "./wording/figures.ts";
 import * as findings from "./wording/findings.ts";
 import { type Sentence, say } from "./wording/sentence.ts";
-import { type Framing, framingOf } from "./wording/sides.ts";
+import { framingOf } from "./wording/sides.ts";
 import { headline, ruling, type Tone, toneOf } from "./wording/verdict.ts";
 
 /** Leaves room under GitHub's limit of 65,536 for what the bot adds. */
@@ -24,21 +24,22 @@ const MOST_FIXES = 4;
 const MOST_PATCH_CHARACTERS = 6000;
 
 const MARKS: Record<Tone, string> = { good: "✅", bad: "❌", unsure: "⚠️" };
+/** Every change with a warning sign may merge, and this one may not. */
+const NO_VERDICT = "❓";
 
 /** May this merge; what the agent does differently, and why; what to do next. The rest is folded. */
 export function renderComment(report: Report): string {
   const { answer, reason } = ruling(report);
-  const framing = framingOf(report);
   const groups = causes.causeGroups(report);
   const steps = findings.nextSteps(report).map(prose);
   const { base, head } = report.revisions;
   const facts = scope(report).map((fact) => text(fact));
   const blocks = [
-    `### ${MARKS[toneOf(report)]} ${text(headline(report))}\n**${answer}** ${text(reason, 800)}`.trimEnd(),
+    `### ${report.verdict === "inconclusive" ? NO_VERDICT : MARKS[toneOf(report)]} ${text(headline(report))}\n**${answer}** ${text(reason, 800)}`.trimEnd(),
     escapedTable(runRows(report)),
     findingList(findings.obstacles(report)),
     behaviourBlock(report),
-    ...groups.slice(0, MOST_CAUSES).map((group) => causeBlock(group, framing)),
+    ...groups.slice(0, MOST_CAUSES).map((group) => causeBlock(group, report)),
     leftOut(groups.length - MOST_CAUSES, "more cause"),
     findingList(findings.remarks(report)),
     steps.length > 0 ? `**What to do next**\n${bullets(steps)}` : "",
@@ -86,8 +87,8 @@ function behaviourBlock({ behaviour }: Report): string {
   return blocks.filter(Boolean).join("\n\n");
 }
 
-function causeBlock(group: causes.CauseGroup, framing: Framing): string {
-  const { title, detail } = causes.harmOf(group, framing);
+function causeBlock(group: causes.CauseGroup, report: Report): string {
+  const { title, detail } = causes.harmOf(group, report);
   const harm = `**${title}:** ${prose(detail)}`;
   const { cause } = group;
   if (!cause) return harm;
@@ -118,7 +119,11 @@ function folds(report: Report): string[] {
     listFold("Style advice on this change", findings.lintLines(report)),
     listFold("Notes on the set-up", findings.needsNotes(report) ? [] : findings.notes(report)),
     isMeasured
-      ? folded(RUN_TITLE, bullets(runLines(report).map((line) => text(line))), escapedTable(conditionRows(report)))
+      ? folded(
+          RUN_TITLE,
+          bullets(runLines(report).map((line) => text(line))),
+          escapedTable(framingOf(report).gates ? [] : conditionRows(report)),
+        )
       : "",
     listFold(
       "Each untested change",

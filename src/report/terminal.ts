@@ -7,7 +7,7 @@ import { interfaceAdvice, labelRows, patternRows, showsFailures } from "./wordin
 import { conditionRows, costLine, runRows, scope, shortRevision } from "./wording/figures.ts";
 import * as findings from "./wording/findings.ts";
 import { plainly, type Sentence, say } from "./wording/sentence.ts";
-import { type Framing, framingOf } from "./wording/sides.ts";
+import { framingOf } from "./wording/sides.ts";
 import { headline, ruling, toneOf } from "./wording/verdict.ts";
 
 const MOST_FINDINGS = 10;
@@ -31,7 +31,7 @@ export function renderTerminal(report: Report, paint: Paint = noPaint): string {
     findingList(findings.obstacles(report)),
     rows.length > 0 && columns([BEHAVIOUR_HEADINGS, ...rows]),
     behaviour && inert(behaviourNotes(behaviour).join("\n")),
-    ...causes.causeGroups(report).map((group) => causeBlock(group, framing, paint)),
+    ...causes.causeGroups(report).map((group) => causeBlock(group, report, paint)),
     findingList(findings.remarks(report)),
     ...(framing.gates ? [] : auditBlocks(report)),
     list("What to do next", findings.nextSteps(report)),
@@ -49,8 +49,8 @@ export function renderTerminal(report: Report, paint: Paint = noPaint): string {
 const findingList = (kinds: readonly findings.Findings[]): string =>
   inert(kinds.flatMap((lines) => firstLines(lines.map(plainly), MOST_FINDINGS)).join("\n"));
 
-function causeBlock(group: causes.CauseGroup, framing: Framing, paint: Paint): string {
-  const { title, detail } = causes.harmOf(group, framing);
+function causeBlock(group: causes.CauseGroup, report: Report, paint: Paint): string {
+  const { title, detail } = causes.harmOf(group, report);
   const { cause } = group;
   const why = cause
     ? [

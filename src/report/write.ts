@@ -13,7 +13,7 @@ export const asJson = (value: unknown): string => `${JSON.stringify(value, null,
 
 /** `mark` tells our file from another of the same name. */
 const RENDERINGS: Record<string, { render(report: Report): string; mark: RegExp }> = {
-  "comment.md": { render: renderComment, mark: /^### (✅|❌|⚠️) / },
+  "comment.md": { render: renderComment, mark: /^### (✅|❌|⚠️|❓) / },
   "report.html": { render: renderHtml, mark: / · regression-tax<\/title>/ },
   "junit.xml": { render: renderJUnit, mark: /^<testsuites name="regression-tax /m },
   // Last, so that whoever finds it finds the others too.

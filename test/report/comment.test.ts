@@ -34,7 +34,7 @@ test.each<[string, Report]>([
   ["✅ Nothing broke, and 1 new task passes", quiet({ proposed: [{ id: "honey", kind: "added", passed: true }] })],
   ["✅ Nothing broke on moving from openai-compatible/scripted to new", quiet({ changes: [], headModel: "new" })],
   ["⚠️ Net gain 0: this change breaks 1 task and fixes 1", REPORTS.traded],
-  ["⚠️ Inconclusive: 1 of 3 tasks has no result (net gain so far: 0)", { ...REPORTS.traded, verdict: "inconclusive" }],
+  ["❓ Inconclusive: 1 of 3 tasks has no result (net gain so far: 0)", { ...REPORTS.traded, verdict: "inconclusive" }],
   ["⚠️ Changed on purpose: tea", onPurpose],
   [
     "⚠️ Net gain +1: this change fixes 1 task and breaks none; changed on purpose: tea",
@@ -56,7 +56,7 @@ test.each<[string, Report]>([
     quiet({ verdict: "block", grounds: ["total"], total: { dropped: true, change: -3 } }),
   ],
   [
-    "❌ Blocked: this change fixes no task, and the rules ask for a gain",
+    "❌ Blocked: this change fixes no task, and the settings ask for a gain",
     quiet({ verdict: "block", grounds: ["net"], rules: { threshold: 1 } }),
   ],
 ])("the headline %s", (title, one) => {
@@ -65,7 +65,7 @@ test.each<[string, Report]>([
 
 test("a block says whether to merge, what broke, why, and what to do, in that order", () => {
   expect(shown(REPORTS.blocked)).toMatch(
-    /Do not merge.*`tea`, `jam`.*Grounding at `\S+:15`: the agent takes.*What to do next/s,
+    /Do not merge.*`tea`, `jam`.*at `\S+:15`\. The agent takes.*called grounding.*What to do next/s,
   );
 });
 
@@ -88,7 +88,7 @@ test("no place is listed twice", () => {
   const tea = task("tea", "regression");
   const jam = { ...task("jam", "regression"), cause: { ...tea.cause, mechanism: "verification" as const } };
   const comment = shown(report([tea, jam], { coverage: [unread(FILE), unread(fault.file)], faults: [fault] }));
-  expect(comment).toContain("Grounding and verification at");
+  expect(comment).toContain("called grounding and verification");
   expect([FILE, fault.file].map((file) => comment.split(file).length - 1)).toEqual([1, 1]);
 });
 
@@ -148,4 +148,15 @@ test("reasons that differ only in a skill's name share a line, and many skills' 
   expect(shown(quiet({ coverage }))).toContain(
     "- 30 files were not tested: 10 used by `skill-0`, 10 used by `skill-1`, 10 used by `skill-2`. For each: no task is about its skill or loads it.",
   );
+});
+
+test("a block by model-written tasks alone states no net gain, and no figure that seems to dispute it", () => {
+  const behaviour = {
+    ...REPORTS.rules.behaviour,
+    rows: [{ ...REPORTS.rules.behaviour.rows[0], result: "regression" as const }],
+  };
+  const tasks = [{ ...task("tea", "regression"), modelWritten: true }];
+  const comment = renderComment(report([], { tasks, behaviour, verdict: "block", grounds: ["rule"] }));
+  expect(comment).toContain("❌ Blocked: the agent no longer follows 1 rule");
+  expect(comment).not.toMatch(/net gain|interval|McNemar|%/i);
 });

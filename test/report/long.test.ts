@@ -34,7 +34,7 @@ test("with several runs, the net gain is given with its own run's pairs", () => 
     { label: "a", report: report([task("tea", "regression")]) },
     { label: "b", report: REPORTS.passed },
   ]);
-  expect(renderComment(joined)).toMatch(/compared in 6 runs.*tasks broken: −1/s);
+  expect(renderComment(joined)).toMatch(/Net gain −1.*compared in 6 runs/s);
 });
 
 test("a backtest gives dollars only where every paid commit has a price", () => {

@@ -115,5 +115,5 @@ test.each([
   );
   expect(Buffer.byteLength(comment)).toBeLessThan(65_536);
   expect(comment.split("\n")[0]).toBe("### ❌ Net gain −400: this change breaks 400 tasks and fixes none");
-  expect(comment).toContain("Grounding at");
+  expect(comment).toContain("called grounding");
 });

@@ -42,7 +42,7 @@ describe("reading", () => {
     const skills = [...REPORTS.audit.skills, { skill: "wrap", tasks: 1, wins: [], breaks: [], descriptionTokens: 9 }];
     const { page } = await open({ ...REPORTS.audit, skills }, PHONE);
     await unfoldAll(page);
-    expect(await page.locator(".ruling").innerText()).toMatch(/^The agent does better with these skills/);
+    expect(await page.locator(".ruling").innerText()).toMatch(/^The skills help some tasks and harm others/);
     expect(await page.locator("#skills [data-label=Finding]").allInnerTexts()).toEqual([
       "helps some tasks and harms others",
       "not tested: no task uses it",
@@ -63,7 +63,7 @@ describe("reading", () => {
     expect(tested).toMatch(/SKILL\.md tested.*milk.*Name the currency\..*Takes effect, line 16: Names the currency/s);
   });
 
-  test("a backtest leads to each commit's page, newest first", async () => {
+  test("a backtest leads to each commit's page, oldest first", async () => {
     const commits = [REPORTS.passed, REPORTS.untested, REPORTS.blocked].map((one, index) => ({
       commit: String(index).repeat(40),
       subject: FRAGMENTS.join(""),
@@ -72,8 +72,8 @@ describe("reading", () => {
     }));
     const { page } = await openHtml(renderBacktestPage({ version: 1, model: "m", commits, passedOver: 0 }), PHONE);
     expect(await page.locator("h1").innerText()).toBe("The gate would have blocked 1 of 3 commits");
-    expect(await page.locator("[data-label=Verdict]").allInnerTexts()).toEqual(["blocked", "warning", "passed"]);
-    expect(await page.locator("#commits a").first().getAttribute("href")).toBe("./folder-2/report.html");
+    expect(await page.locator("[data-label=Verdict]").allInnerTexts()).toEqual(["passed", "warning", "blocked"]);
+    expect(await page.locator("#commits a").first().getAttribute("href")).toBe("./folder-0/report.html");
     expect([await overflowOf(page), await page.locator("img").count()]).toEqual([0, 0]);
   });
 

@@ -20,7 +20,7 @@ const TONES: Record<BacktestCommit["mark"], Tone> = { green: "good", amber: "uns
 /** It lies beside backtest.json, and leads to each commit's own page. */
 export function renderBacktestPage(backtest: Backtest): string {
   const { commits, model } = backtest;
-  const rows = commits.toReversed().map((one) => {
+  const rows = commits.map((one) => {
     const name = markup`<code>${shortRevision(one.commit)}</code> ${one.subject}`;
     return [
       one.report ? markup`<a href="./${encodeURIComponent(legible(one.report))}/report.html">${name}</a>` : name,
@@ -41,7 +41,7 @@ export function renderBacktestPage(backtest: Backtest): string {
       section("advice", "What to do next", bullets(backtestAdvice(backtest))),
       section(
         "commits",
-        "Commits, newest first",
+        "Commits, oldest first",
         table([["Commit", "Verdict", "Why", "Changes tested", "Cost"], ...rows]),
       ),
     ],

@@ -3,7 +3,6 @@ import { type Content, type Markup, markup } from "../markup.ts";
 import type { Cause, Fix, Report } from "../schema.ts";
 import * as words from "../wording/causes.ts";
 import { nextSteps } from "../wording/findings.ts";
-import { framingOf } from "../wording/sides.ts";
 import { bullets, culpritBlocks, firstOpen, folded, type LineKind, prose, section, taskLinks } from "./parts.ts";
 
 const MOST_OPEN_CARDS = 4;
@@ -19,7 +18,7 @@ export const whyBlock = (cause: Cause): Markup =>
 
 export function causesSection(report: Report): Content {
   const cards = words.causeGroups(report).map((group) => {
-    const { title, detail } = words.harmOf(group, framingOf(report));
+    const { title, detail } = words.harmOf(group, report);
     return markup`<article class="card">
       <h3>${title}</h3><p>${prose(detail, group.tasks)}</p>${group.cause && whyBlock(group.cause)}
     </article>`;

@@ -1,6 +1,13 @@
 import { groupBy, sortBy } from "../../lists.ts";
 import { counted } from "../../words.ts";
-import { BEHAVIOUR_HEADINGS, behaviourCells, behaviourNotes, shownRows, type WrittenTask } from "../behaviour.ts";
+import {
+  BEHAVIOUR_HEADINGS,
+  type BehaviourRow,
+  behaviourCells,
+  behaviourNotes,
+  shownRows,
+  type WrittenTask,
+} from "../behaviour.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
 import { type Change, changesOf, fileOf } from "../wording/coverage.ts";
@@ -9,6 +16,8 @@ import { closed, names, say } from "../wording/sentence.ts";
 import { bullets, codeLine, folded, type Hunk, hunkLines, prose, section, table } from "./parts.ts";
 
 const MOST_OPEN_FILES = 6;
+/** A report holds all of a change that is shorter. */
+const LONG_CHANGE_LINES = 12;
 
 const TONES: Record<string, string> = { regression: "bad", dropped: "unsure", ignored: "unsure" };
 
@@ -45,7 +54,6 @@ export function changesSection(report: Report): Content {
   const files = sortBy(groupBy(changesOf(report), fileOf), ([, changes]) => Number(!changes.some(({ gap }) => gap)));
   const lint = lintLines(report).map((line) => prose(line));
   const body = [
-    files.length > 0 && markup`<p class="quiet">Of a long change, only the start is shown.</p>`,
     ...files.map(([file, changes]) => fileBlock(report, file, changes, files.length <= MOST_OPEN_FILES)),
     lint.length > 0 && folded(`Style advice on this change (${lint.length})`, bullets(lint)),
   ];
@@ -65,24 +73,33 @@ function fileBlock(report: Report, file: string, changes: readonly Change[], ope
     return prose(say`${part} was seen by ${counted(tested, "task")} that could have shown a harm${who}.`, report.tasks);
   });
   const hunks = changes.find((change) => change.hunks)?.hunks ?? [];
+  const isLong = hunks.flatMap(({ added, removed }) => [...added, ...removed]).length >= LONG_CHANGE_LINES;
   const diff = hunks.map(
     (hunk) => markup`<div class="code hunk">${hunkLines(hunk)}${testsOfLines(report, file, hunk)}</div>`,
   );
-  return folded(markup`<code>${file}</code> <b class="${tone}">${status}</b>`, [bullets(tests), diff], open);
+  return folded(
+    markup`<code>${file}</code> <b class="${tone}">${status}</b>`,
+    [bullets(tests), diff, isLong && markup`<p class="quiet">Of a long change, only the start is shown.</p>`],
+    open,
+  );
 }
+
+/** Such a row has the line that its rule had before the change. */
+const isOnBase = ({ result }: BehaviourRow): boolean => result === "dropped" || result === "kept";
 
 /** What model-written checks showed of these very lines. A rule that is gone is known by its words. */
 function testsOfLines({ behaviour }: Report, file: string, { line, added, removed }: Hunk): Content {
-  const isHere = (rule: { file: string; line: number; rule: string }): boolean =>
-    rule.file === file &&
-    ((rule.line >= line && rule.line < line + added.length) || removed.join("\n").includes(rule.rule));
+  const isAdded = (rule: { file: string; line: number }): boolean =>
+    rule.file === file && rule.line >= line && rule.line < line + added.length;
+  const isHere = (row: BehaviourRow): boolean =>
+    (row.file === file && removed.join("\n").includes(row.rule)) || (!isOnBase(row) && isAdded(row));
   const notes = [
     ...(behaviour?.rows ?? []).filter(isHere).map((row) => {
       const [result, statement, before, after] = behaviourCells(row);
-      return `↳ ${result}, line ${row.line}: ${statement} (${before} before, ${after} after)`;
+      return `↳ ${result}${isOnBase(row) ? "" : `, line ${row.line}`}: ${statement} (${before} before, ${after} after)`;
     }),
     ...(behaviour?.untestable ?? [])
-      .filter(isHere)
+      .filter(isAdded)
       .map(({ line, reason }) => `↳ Line ${line} cannot be tested here: ${closed(reason)}`),
   ];
   return notes.map((note) => codeLine(note, "meta"));

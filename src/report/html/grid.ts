@@ -46,12 +46,13 @@ function taskRows(report: Report, task: TaskReport, open: boolean): Markup {
   const { id, skill, cause, critical, modelWritten, trials } = task;
   const terms = [id, skill, cause?.mechanism, ...(cause?.also ?? []), cause?.skill].join(" ");
   const result = words.resultOf(task);
+  const mixed = words.mixedChecks(task);
   const numbers = [...SIDES.map((side) => words.scoreOn(side, task)), figure(trials)];
   return markup`<tbody id="${anchorOf(id)}" data-result="${result}" data-terms="${terms}">
     <tr>
       <th scope="row"><button type="button" aria-expanded="${String(open)}">${id}</button>
         ${critical && markup`<b class="critical">critical</b>`} <small>${skill}${modelWritten && " (model-written)"}</small></th>
-      <td class="outcome">${words.RESULT_NAMES[result]}</td>${numbers.map((number) => markup`<td class="number">${number}</td>`)}
+      <td class="outcome">${words.RESULT_NAMES[result]}${mixed && markup`<br><small>${mixed}</small>`}</td>${numbers.map((number) => markup`<td class="number">${number}</td>`)}
     </tr>
     <tr class="panel"><td colspan="5">${taskPanel(report, task)}</td></tr>
   </tbody>`;

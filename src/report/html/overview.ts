@@ -3,11 +3,11 @@ import type { Report } from "../schema.ts";
 import { ACCOUNTS_TITLE, accountRows } from "../wording/audit.ts";
 import { causeGroups } from "../wording/causes.ts";
 import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows, showsFailures } from "../wording/failures.ts";
-import { conditionRows, RUN_TITLE, runLines, runRows, scope } from "../wording/figures.ts";
+import { conditionRows, RUN_TITLE, runLines, runRows, scope, statistics } from "../wording/figures.ts";
 import { type Findings, needsNotes, notes, obstacles, remarks } from "../wording/findings.ts";
 import { framingOf } from "../wording/sides.ts";
 import { ruling } from "../wording/verdict.ts";
-import { bullets, firstOpen, prose, section, table, taskLinks } from "./parts.ts";
+import { bullets, firstOpen, folded, prose, section, table, taskLinks } from "./parts.ts";
 
 const MOST_OPEN_FINDINGS = 8;
 
@@ -49,7 +49,7 @@ export function skillsSection(report: Report): Content {
       wins.length > 0 && markup`<div class="moved"><span class="good">fixes</span>${taskLinks(wins)}</div>`,
     ],
   ]);
-  return section("skills", ACCOUNTS_TITLE, table([[...headings, ""], ...withTasks]));
+  return section("skills", ACCOUNTS_TITLE, table([[...headings, "Which tasks"], ...withTasks]));
 }
 
 export function failuresSection(report: Report): Content {
@@ -72,8 +72,14 @@ export function runSection(report: Report): Content {
     ...(report.tasks.length > 0 ? runLines(report) : []),
     ...(needsNotes(report) ? [] : notes(report).map((note) => prose(note))),
   ];
+  const { gates } = framingOf(report);
+  const figures = [bullets(statistics(report)), gates && table(conditionRows(report))];
+  const caveat = markup`<p class="quiet">These decide nothing. In them, a gain in one task can hide a loss in another. “Descriptions only” means that the agent saw what each skill is for, and none of its instructions.</p>`;
   return (
     lines.length > 0 &&
-    section("run", RUN_TITLE, [bullets(lines), framingOf(report).gates && table(conditionRows(report))])
+    section("run", RUN_TITLE, [
+      bullets(lines),
+      figures.some(Boolean) && folded("Further statistics", [caveat, figures]),
+    ])
   );
 }

@@ -14,7 +14,9 @@ export function auditConclusion({ gains, regressions, net, total, tasks, skills 
     net < 0 || total.dropped
       ? "The agent does better without these skills."
       : net > 0
-        ? "The agent does better with these skills."
+        ? regressions > 0
+          ? "The skills help some tasks and harm others."
+          : "The agent does better with these skills."
         : "These tasks show no overall benefit from the skills.";
   const rest = tasks.length - gains - regressions;
   const harmful = skills.filter(({ breaks }) => breaks.length > 0).map(({ skill }) => skill);

@@ -2,14 +2,14 @@ import { groupBy, sortBy, sum, unique } from "../../lists.ts";
 import { clipped, counted, figure } from "../../words.ts";
 import type { Cause, Fix, Mechanism, Report, TaskReport } from "../schema.ts";
 import { capitalized, closed, joined, named, names, type Sentence, say, some } from "./sentence.ts";
-import { type Framing, SIDES, type Side } from "./sides.ts";
+import { type Framing, framingOf, SIDES, type Side } from "./sides.ts";
 
 const MEANINGS: Record<Mechanism, string> = {
   osmosis: "a skill's description alone sways the agent, even where the skill is not opened",
   grounding: "the agent takes its facts from other sources",
   verification: "the agent no longer checks its result",
   trigger: "the agent skips a skill that it needs, or picks a wrong one",
-  method: "the instructions, as they now stand, lead the agent wrong",
+  method: "the skill's own instructions give the wrong result",
   harness: "a rule of the harness file does the harm",
   unclassified: "the experiments did not show how the harm comes about",
 };
@@ -83,7 +83,7 @@ function passesOn(side: Side, tasks: readonly TaskReport[]): string {
 export const checkName = (label: string): Sentence =>
   label.includes('"') ? named(label) : say`“${clipped(label.replace(/\.$/, ""), 140)}”`;
 
-const movedChecks = (tasks: readonly TaskReport[]): Sentence[] =>
+export const movedChecks = (tasks: readonly TaskReport[]): Sentence[] =>
   unique(tasks.flatMap(decidingChecks).flatMap(({ change, label }) => (change ? label : []))).map(checkName);
 
 /** Which checks moved in these tasks, and how far. */
@@ -96,15 +96,19 @@ export function passesLine(tasks: readonly TaskReport[], { when }: Framing): Sen
 }
 
 /** What broke: a title, and the sentences after it. */
-export function harmOf({ tasks }: CauseGroup, framing: Framing): { title: string; detail: Sentence } {
+export function harmOf({ tasks }: CauseGroup, report: Report): { title: string; detail: Sentence } {
   // The table of behaviour has their figures.
   if (tasks.length > 0 && tasks.every(({ modelWritten }) => modelWritten)) {
-    return { title: "No longer done", detail: say`${some(movedChecks(tasks))}.` };
+    const isAll = tasks.length === tasksWith(report, "regression").filter(({ modelWritten }) => modelWritten).length;
+    return {
+      title: "No longer done",
+      detail: isAll ? say`What is marked Broken above.` : say`${some(movedChecks(tasks))}.`,
+    };
   }
   const isSpread = tasks.some(({ outcome }) => outcome !== "regression");
   return {
     title: isSpread ? "Worst hit by the overall drop" : `Breaks ${counted(tasks.length, "task")}`,
-    detail: joined([say`${names(idsOf(tasks), 10)}.`, passesLine(tasks, framing), exampleOf(tasks)]),
+    detail: joined([say`${names(idsOf(tasks), 10)}.`, passesLine(tasks, framingOf(report)), exampleOf(tasks)]),
   };
 }
 
@@ -115,8 +119,10 @@ function exampleOf([task]: readonly TaskReport[]): Sentence | undefined {
 }
 
 export function whyLine(cause: Cause, places = placesOf(cause)): Sentence {
-  const where = places.length > 0 && say` at ${names(places, 3)}`;
-  return say`${mechanismsOf(cause)}${where}: ${meaningOf(cause)}. ${clipped(cause.evidence, 500)}`;
+  const where = places.length > 0 && say`The cause is at ${names(places, 3)}. `;
+  const kind =
+    cause.mechanism !== "unclassified" && ` (this kind of harm is called ${mechanismsOf(cause).toLowerCase()})`;
+  return say`${where}${capitalized(meaningOf(cause))}${kind}. ${clipped(cause.evidence, 500)}`;
 }
 
 /** A task that was changed on purpose is not to be restored. */

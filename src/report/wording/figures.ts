@@ -1,10 +1,10 @@
-import { sum } from "../../lists.ts";
+import { sum, unique } from "../../lists.ts";
 import { counted, figure, listed, signed } from "../../words.ts";
 import type { Report } from "../schema.ts";
 import { tasksWith } from "./causes.ts";
 import { testedShare } from "./coverage.ts";
 import { framingOf, SIDES, type Side } from "./sides.ts";
-import { sensitivity } from "./verdict.ts";
+import { isSmallTest, sensitivity } from "./verdict.ts";
 
 type Spending = Report["cost"]["diagnosis"];
 
@@ -21,7 +21,8 @@ export const wholePercent = (share: number): string =>
 export function usageLine({ usage }: Report): string | undefined {
   if (!usage) return undefined;
   const { tokens, steps } = usage;
-  return `${figure(Math.round(tokens.base))} → ${figure(Math.round(tokens.head))} tokens and ${figure(steps.base)} → ${figure(steps.head)} steps a task`;
+  const move = (base: number, head: number): string => unique([figure(base), figure(head)]).join(" → ");
+  return `${move(Math.round(tokens.base), Math.round(tokens.head))} tokens and ${move(steps.base, steps.head)} ${steps.base === 1 && steps.head === 1 ? "step" : "steps"} a task`;
 }
 
 /** Short facts about the run, for one line. */
@@ -31,7 +32,7 @@ export function scope(report: Report): string[] {
   const isPartial = framingOf(report).gates && sample.reached < sample.tasks;
   const facts = [
     sample.tasks > 0 &&
-      `ran ${sample.tasks < sample.of ? `${figure(sample.tasks)} of ${figure(sample.of)} tasks` : counted(sample.tasks, "task")}${isPartial ? ` (${sample.reached > 0 ? figure(sample.reached) : "none"} saw the change)` : ""}`,
+      `ran ${sample.tasks < sample.of ? `${figure(sample.tasks)} of ${figure(sample.of)} tasks` : counted(sample.tasks, "task")}${isPartial ? ` (${sample.reached > 0 ? figure(sample.reached) : "none"} used what changed)` : ""}`,
     proposed.length > 0 && `${counted(proposed.length, "task")} from this change`,
     written > 0 && counted(written, "model-written task"),
     report.tasks.length + proposed.length + written > 0 && testedShare(report),
@@ -69,27 +70,37 @@ export const taxOf = ({ tax }: Pick<Report, "tax">): string =>
 
 export const RUN_TITLE = "How this was measured";
 
-/** The method's own figures, for those who want them. */
 export function runLines(report: Report): string[] {
-  const { net, netInterval, firstTrial, runs, cost, harness, headModel } = report;
-  const [{ low, high }, { up, down, p }] = [netInterval, firstTrial];
+  const { runs, cost, harness, headModel } = report;
+  const { gates, when } = framingOf(report);
   // With several runs, the figures are the first one's.
   const tasks = report.tasks.filter(({ id }) => !runs?.[0] || id.endsWith(labelled("", runs[0].label)));
   const flaky = tasksWith(report, "flaky").length;
   const listing = cost.descriptionTokens;
   const lines = [
+    `A task is a request to the agent, with checks on its work. Each is run ${when.base} and ${when.head}, and counts as broken or fixed only when retries rule out chance.`,
     `The agent was ${report.agent}, with ${report.model}${headModel ? ` and then ${headModel}` : ""}${harness ? `, and the harness file ${harness.file}` : ""}.`,
-    `The two sides were compared in ${counted(sum(tasks.map(({ trials }) => trials)), "run")} of a task, retries included; runs of one side alone are not counted here. A task counts as broken or fixed only when retries rule out chance.`,
+    `The two sides were compared in ${counted(sum(tasks.map(({ trials }) => trials)), "run")} of a task.`,
     flaky > 0 &&
       `${counted(flaky, "task")} gave differing results that were not confirmed, so ${flaky === 1 ? "it does" : "they do"} not count.`,
-    `Net gain is tasks fixed minus tasks broken: ${signed(net)}. Counting unconfirmed differences too, its 95% interval is ${signed(Math.floor(10 * low) / 10)} to ${signed(Math.ceil(10 * high) / 10)}.`,
-    report.tax !== null && report.tax > 0 && `The tax, which is tasks broken for each one fixed, is ${taxOf(report)}.`,
-    up + down > 0 &&
-      `On the first try, which confirms nothing, ${counted(down, "task")} did worse and ${up} better (exact McNemar test: p = ${p.toPrecision(2)}).`,
-    framingOf(report).gates && sensitivity(report),
+    gates && !isSmallTest(report) && sensitivity(report),
     listing.head !== listing.base &&
       `The skills' descriptions add about ${counted(listing.head, "token")} to every request (${signed(listing.head - listing.base)}).`,
-    `${costLine(report)}.`,
+    `${costLine(report)} from earlier runs.`,
+  ];
+  return lines.filter((line) => typeof line === "string");
+}
+
+/** For the page alone: beside a verdict, figures that decide nothing would seem to dispute it. */
+export function statistics(report: Report): string[] {
+  const { net, netInterval, firstTrial, verdict, sample, tax } = report;
+  if (verdict === "inconclusive" || sample.tasks === 0) return [];
+  const [{ low, high }, { up, down, p }] = [netInterval, firstTrial];
+  const lines = [
+    `Net gain is the library's own tasks fixed minus those broken: ${signed(net)}. Counting unconfirmed differences too, its 95% interval is ${signed(Math.floor(10 * low) / 10)} to ${signed(Math.ceil(10 * high) / 10)}.`,
+    tax !== null && tax > 0 && `The tax, which is the tasks broken as a share of those fixed, is ${taxOf(report)}.`,
+    up + down > 0 &&
+      `On the first try, ${counted(down, "task")} did worse and ${up} better (exact McNemar test: p = ${p.toPrecision(2)}).`,
   ];
   return lines.filter((line) => typeof line === "string");
 }

@@ -2,10 +2,10 @@ import { groupBy, sortBy, unique } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import { rowsWith } from "../behaviour.ts";
 import type { Report, TaskReport } from "../schema.ts";
-import { causeGroups, hasLines, idsOf, offeredFixes, passesLine, tasksWith } from "./causes.ts";
+import { causeGroups, hasLines, idsOf, movedChecks, offeredFixes, passesLine, tasksWith } from "./causes.ts";
 import { type Change, untestedLines, untestedOf } from "./coverage.ts";
 import { usageLine } from "./figures.ts";
-import { capitalized, closed, named, names, present, type Sentence, say } from "./sentence.ts";
+import { capitalized, closed, named, names, present, type Sentence, say, some } from "./sentence.ts";
 import { framingOf } from "./sides.ts";
 
 /** Sentences of one kind. A rendering that is short of room cuts each kind by itself, so that none crowds out another. */
@@ -43,7 +43,7 @@ export function remarks(report: Report): Findings[] {
     gains.length > 0 &&
       say`Fixes ${counted(gains.length, "task")}: ${names(idsOf(gains))}. ${passesLine(gains, framing)}`,
     intended.length > 0 &&
-      say`This change rewrites ${names(idsOf(intended))}. The agent now passes the new wording and fails the old, which is taken as meant and does not count as a break.`,
+      say`This change rewrites ${names(idsOf(intended))}, which used to expect ${some(movedChecks(intended), 3)}. The agent now passes the new wording and fails the old, which is taken as meant and does not count as a break.`,
     ...ownTaskLines(report),
     (usage?.tokens.rose || usage?.steps.rose) && say`The agent's work got much costlier: ${usageLine(report)}.`,
     unmeasured.length > 0 &&
@@ -116,14 +116,17 @@ const command = (words: string): Sentence => named(`regression-tax ${words}`);
 export function nextSteps(report: Report, { hasSteps = false } = {}): Sentence[] {
   const { verdict, behaviour, proposed, usage } = report;
   if (verdict === "inconclusive") {
-    return [say`Remove the cause above and run it again. What has finished is replayed at no cost.`];
+    return [
+      say`Unless the change itself causes this, ask a maintainer to mend it. Then run the check again: what has finished costs nothing twice.`,
+    ];
   }
   const { gates } = framingOf(report);
   const harmed = causeGroups(report)[0]?.tasks[0];
+  const faulty = [...report.invalid, ...(report.faults ?? [])];
   const keeps = behaviour?.tasks.some(({ needsSkill }) => needsSkill);
   return present([
-    report.invalid.length + (report.faults?.length ?? 0) > 0 &&
-      say`Mend the files named above. ${command("lint")} checks them on your machine, with no model.`,
+    faulty.length > 0 &&
+      say`Mend ${faulty.length === 1 ? "the error" : "the errors"} above. ${command("lint")} finds ${faulty.length === 1 ? "it" : "them"} on your machine, with no model.`,
     ...repairs(report),
     harmed &&
       !hasSteps &&

@@ -61,6 +61,12 @@ export function scoreOn(side: Side, { checks, trials }: TaskReport): string {
   return most > 0 ? wholePercent(sum(checks.map((check) => check.weight * check[side])) / most) : "–";
 }
 
+/** A task with a lost check is broken even where others were won, and its score rose. */
+export function mixedChecks({ checks }: TaskReport): string | undefined {
+  const [lost = 0, won = 0] = ["lost", "won"].map((wanted) => checks.filter(({ change }) => change === wanted).length);
+  return lost > 0 && won > 0 ? `${counted(lost, "check")} lost, ${figure(won)} won` : undefined;
+}
+
 export function checkRows({ checks, trials }: TaskReport, { name }: Framing): string[][] {
   const passes = (score: number): string => (trials > 0 ? `${figure(score)}/${trials}` : "–");
   const rows = checks.map(({ label, weight, base, head, change }) => [

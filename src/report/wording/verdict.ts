@@ -4,15 +4,14 @@ import { behaviourWarnings, rowsWith } from "../behaviour.ts";
 import type { Caution, Ground, Report } from "../schema.ts";
 import { auditConclusion } from "./audit.ts";
 import { idsOf, tasksWith } from "./causes.ts";
-import { changesOf, isBlind, untestedOf } from "./coverage.ts";
+import { changesOf, fileOf, isBlind, untestedOf } from "./coverage.ts";
+import { capitalized } from "./sentence.ts";
 import { framingOf } from "./sides.ts";
 
 export type Tone = "good" | "bad" | "unsure";
 
 /** A run that could miss a drop of this size says so beside its headline. */
 const LARGE_DROP = 0.3;
-const SMALL_TEST =
-  "This was a small test: if the pass rate fell by 30 points, say from 90% to 60%, it could miss that.";
 
 export function toneOf(report: Report): Tone {
   if (report.verdict === "block") return "bad";
@@ -98,14 +97,18 @@ function findingOf(report: Report): string | undefined {
   if (harm) return gates ? `Blocked: ${harm}` : `With this library, ${harm}`;
   if (!caution) {
     return verdict === "block" && gates
-      ? "Blocked: this change fixes no task, and the rules ask for a gain"
+      ? "Blocked: this change fixes no task, and the settings ask for a gain"
       : undefined;
   }
   if (caution === "retired") return `Retired: ${firstFew(report.retired?.map(({ skill }) => skill) ?? [])}`;
   if (caution === "untested" && isBlind(report)) {
-    return `Not tested: ${firstFew(untestedOf(report).map(({ skill }) => skill))}`;
+    const files = unique(untestedOf(report).map(fileOf)).length;
+    const many = files > 3 ? `${counted(files, "changed file")} in ` : "";
+    return `Not tested: ${many}${firstFew(untestedOf(report).map(({ skill }) => skill))}`;
   }
   if (verdict === "block") return `Blocked: ${warning}`;
+  // "Nothing broke" would be untrue beside a rule that is no longer followed, or a script that does not parse.
+  if (warning && (caution === "rules" || (caution === "faults" && !isBlind(report)))) return capitalized(warning);
   const ran = report.tasks.length + report.proposed.length + (report.behaviour?.rows.length ?? 0) > 0;
   return ran && !isBlind(report) ? `Nothing broke, but ${warning}` : `Not tested, and ${warning}`;
 }
@@ -159,22 +162,32 @@ export function ruling(report: Report): { answer: string; reason: string } {
     const broken = grounds.flatMap((ground) => (ground === "unmeasured" ? [] : BLOCKING_RULES[ground](report)));
     return { answer: "Do not merge yet.", reason: broken.join(" ") };
   }
+  const isGreen = toneOf(report) === "good";
   const reason = [
     isUnchanged(report) && "Nothing that reaches a user's agent has changed.",
-    report.regressions > 0 && "The rules allow for what it breaks, so decide whether the trade is worth it.",
+    report.regressions > 0 &&
+      "This repository's settings allow for what it breaks, so decide whether the trade is worth it.",
     isBlind(report) && "No task shows whether it helps or harms.",
-    report.regressions === 0 && !isBlind(report) && (report.total.smallestHarm ?? 0) > LARGE_DROP && SMALL_TEST,
+    isSmallTest(report) && `${isGreen ? "But this" : "Also, this"} was a small test. ${sensitivity(report)}`,
   ];
   return {
-    answer: toneOf(report) === "good" ? "OK to merge." : "May merge, but read this first.",
+    answer: isGreen ? "OK to merge." : "May merge, but read the warning below first.",
     reason: reason.filter(Boolean).join(" "),
   };
 }
+
+export const isSmallTest = (report: Report): boolean =>
+  report.verdict === "pass" &&
+  report.regressions === 0 &&
+  !isBlind(report) &&
+  (report.total.smallestHarm ?? 0) > LARGE_DROP;
 
 /** How large a drop this run could have missed. */
 export function sensitivity(report: Report): string | undefined {
   const { smallestHarm } = report.total;
   if (smallestHarm === undefined || isBlind(report)) return undefined;
-  if (smallestHarm >= 1) return SMALL_TEST;
-  return `This run would probably have noticed if the tasks' pass rate had fallen by ${Math.round(100 * smallestHarm)} points or more.`;
+  const points = Math.round(100 * smallestHarm);
+  return smallestHarm <= LARGE_DROP
+    ? `This run would probably have noticed if the tasks' pass rate had fallen by ${points} points or more.`
+    : `It could miss a fall of 30 points in the tasks' pass rate, say from 90% to 60%${smallestHarm < 1 ? `, and would probably notice one of ${points}` : ""}.`;
 }

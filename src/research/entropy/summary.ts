@@ -102,7 +102,7 @@ export const SWITCH_HEADINGS = [
   "First → then",
   "Passes alone",
   "Passes after",
-  "Chains",
+  "Conversations",
   "Harm",
   "Entropy (95% interval)",
 ];

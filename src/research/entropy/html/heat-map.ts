@@ -74,7 +74,7 @@ export function skillMap({ skills, pairs, hardest }: EntropyReport): Markup {
   const cut =
     all.length > MOST_NAMES &&
     markup`<p class="quiet">The ${MOST_NAMES} skills with the costliest pairs. entropy.json has all ${all.length}.</p>`;
-  return markup`${map}${legend(pairs.some(({ basis }) => basis === "predicted"))}${cut}`;
+  return markup`${map}${legend(pairs)}${cut}`;
 }
 
 /** The mean of the pairs between two domains, where the skills are too many to show. */
@@ -89,15 +89,18 @@ export function domainMap({ skills, pairs }: EntropyReport): Content {
   });
 }
 
-function legend(hasPredictions: boolean): Markup {
+function legend(pairs: readonly PairReport[]): Markup {
+  const hasPredictions = pairs.some(({ basis }) => basis === "predicted");
   const key = (style: string, text: string): Markup => markup`<span class="${style}">${text}</span>`;
-  const bands = BANDS.map(([name, upTo], index) =>
-    key(
-      name,
-      Number.isFinite(upTo)
-        ? `${name === "helps" ? "helps: " : name === "free" ? "no harm: " : ""}up to ${rounded(upTo)}`
-        : `over ${rounded(BANDS[index - 1]?.[1] ?? 0)}`,
-    ),
+  const bands = BANDS.map(
+    ([name, upTo], index) =>
+      pairs.some(({ entropy }) => bandOf(entropy) === name) &&
+      key(
+        name,
+        Number.isFinite(upTo)
+          ? `${name === "helps" ? "helps: " : name === "free" ? "no harm: " : ""}up to ${rounded(upTo)}`
+          : `over ${rounded(BANDS[index - 1]?.[1] ?? 0)}`,
+      ),
   );
   const marks = [key("free confirmed", "confirmed"), hasPredictions && key("free predicted", "predicted")];
   return markup`<p class="legend">${bands}${marks}</p>`;
