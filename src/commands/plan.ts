@@ -22,14 +22,14 @@ export async function showPlans(comparison: Comparison, stateFolder: string): Pr
 function describePlan(plan: Plan, budget: number): string {
   const { tasks, reached, recorded, drafts, episodes, calls, tokens, dollars, refusal } = plan;
   if (tasks + drafts === 0) return "The verdict on this change needs no model call.";
-  const written = drafts > 0 ? ` A model writes up to ${counted(drafts, "task")} for the change.` : "";
+  const own = `${counted(tasks, "task")} sampled, ${reached} of them reached by the change.`;
+  const written = `A model would write up to ${counted(drafts, "task")} to test the change.`;
   const money = dollars === undefined ? 'no price is known; add "prices:" to the config' : `$${dollars.toFixed(2)}`;
   return [
-    `${counted(tasks, "task")} sampled, ${reached} of them reached by the change.${written}`,
-    `If it is harmless, expect to pay for about ${counted(episodes, "episode")}: ${counted(calls, "call")}, ${counted(tokens, "token")} (${money}).`,
-    recorded === 0 &&
-      "No episode of base is recorded yet, so this assumes short ones. Long ones can cost 50 times as much.",
-    "Each regression adds its retries and diagnosis.",
+    [tasks > 0 && own, drafts > 0 && written].filter(Boolean).join(" "),
+    `If it is harmless, expect to pay for about ${counted(episodes, "run")} of a task: ${counted(calls, "call")}, ${counted(tokens, "token")} (${money}).`,
+    recorded === 0 && "No run is recorded yet, so this assumes short ones. Long ones can cost 50 times as much.",
+    "Each broken task adds retries, and the search for its cause.",
     refusal ??
       (tokens > budget && `That is more than the budget of ${counted(budget, "token")}. Raise budget.tokens on base.`),
   ]

@@ -108,7 +108,7 @@ function hasSlipped({ series }: TaskState, direction: Direction, checks: readonl
 
 function isInDoubt(direction: Direction, { role }: TaskState, checks: readonly OpenCheck[], run: Standing): boolean {
   if (direction === "won") return doubtOf(checks) > (run.blocked && !run.dropped ? leastDoubt(run) : DOUBT.gain);
-  if (role !== "counted") return doubtOf(checks) > leastDoubt(run);
+  if (role !== "counted") return doubtOf(checks) > Math.max(DOUBT.least, leastDoubt(run));
   // While one task is about to settle the verdict, the others wait.
   if (!run.blocked) return doubtOf(checks) > leastDoubt(run) + DOUBT.pair * run.topDoubt ** 2;
   // Once it is settled, only a task that can soon be named is worth more.
