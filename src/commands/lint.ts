@@ -11,7 +11,8 @@ import { lintAll } from "../lint/lint.ts";
 import type { LintSubject } from "../lint/rule.ts";
 import { isWithin } from "../paths.ts";
 import { inert } from "../report/plain.ts";
-import { noTasksError, readSuite, type Suite } from "../tasks/read.ts";
+import { readSuite, type Suite } from "../tasks/read.ts";
+import { describeUnreadable } from "../tasks/unreadable.ts";
 import { counted, listed } from "../words.ts";
 import { type CommonOptions, EXIT, fromRoot } from "./session.ts";
 
@@ -97,7 +98,7 @@ async function tasksOrProblem(
 ): Promise<{ suite?: Suite; problem?: string }> {
   try {
     const suite = await readSuite(revision, { patterns, configFile });
-    return { suite, problem: suite.tasks.length === 0 ? noTasksError(suite, configFile).message : undefined };
+    return { suite, problem: describeUnreadable(suite.unreadable).join("\n") || undefined };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { problem: `The tasks cannot be read, and "check" will refuse them. ${error.message}` };

@@ -56,7 +56,7 @@ export async function projectWith(config: Config, revision: Revision, configFile
     suite,
     sample,
     withheld: [configFile, pinFile, harnessFileOf(configFile), ...suite.answerFiles],
-    notes: [...describeUnreadable(suite.unreadable ?? []), ...suite.notes, ...notes],
+    notes: [...describeUnreadable(suite.unreadable), ...suite.notes, ...notes],
   };
 }
 
@@ -108,7 +108,7 @@ export async function readProjects(
     const notes = [`${why}, so this run uses the change's own.`];
     return { trusted: { revision: head, project: onHead }, own: onHead, notes };
   }
-  const [mistake] = newMistakes(onBase.suite.unreadable ?? [], onHead.suite.unreadable ?? []);
+  const [mistake] = newMistakes(onBase.suite.unreadable, onHead.suite.unreadable);
   if (mistake) throw errorAt(mistake, mistake.reason);
   return { trusted: { revision: base, project: onBase }, own: onHead, notes: [] };
 }

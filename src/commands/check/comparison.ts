@@ -77,7 +77,7 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
     faults: faults.map(asReported),
     unseen: [...unseenChanges({ base, head }, after, suite.tasks), ...(isForeign ? [unusedModel] : [])],
     lint: advice.map(asReported),
-    unreadable: suite.unreadable ?? [],
+    unreadable: suite.unreadable,
     unmerged: merge.unmerged,
     addTasks:
       config.entropy.neighbours > 0
