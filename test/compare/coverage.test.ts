@@ -125,3 +125,9 @@ test("a task whose input is in Git LFS is unmeasured, and says so", async () => 
   expect([status, report.tasks.find(({ id }) => id === "tea").outcome]).toEqual([0, "unmeasured"]);
   expect(read("comment.md")).toContain("Git LFS stores only a pointer to tea.txt");
 });
+
+test("a manifest that installs the same in other words is no change", async () => {
+  const listing = (skills) => ({ ".claude-plugin/plugin.json": { name: "cafe", skills } });
+  const { mark, report } = await checkChange({ ...TEA, ...listing(["./skills/"]) }, listing("./skills"));
+  expect([mark, report.changes, report.cost.paidCalls]).toEqual(["green", [], 0]);
+});

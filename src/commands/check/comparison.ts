@@ -10,7 +10,7 @@ import { CONFIG_FILE } from "../../config/schema.ts";
 import { variantOf } from "../../episodes/variant.ts";
 import { type ObjectCache, openWorkingTree } from "../../git/revision.ts";
 import { changedFiles } from "../../library/changed-files.ts";
-import { compareLibraries } from "../../library/changes.ts";
+import { changedComponent, compareLibraries } from "../../library/changes.ts";
 import { alignListings } from "../../library/plugins.ts";
 import { leftOutNote } from "../../library/read.ts";
 import { freeChecks } from "../../lint/compare.ts";
@@ -51,7 +51,13 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
   const harnesses = await readHarnesses({ config, configFile, source: where }, { base, head });
   const [baseLibrary, headLibrary] = alignListings(before.library, after.library, found);
   // Aligning assembles the skills anew, and diagnosis looks a change's skills up in the libraries.
-  const changes = compareLibraries(baseLibrary, headLibrary);
+  const aligned = compareLibraries(baseLibrary, headLibrary);
+  const files = aligned.length > 0 ? changedFiles(baseLibrary, headLibrary, { base, head }) : [];
+  // A manifest that says the same in other words installs the same.
+  const installsTheSame =
+    aligned.every((change) => changedComponent(change).kind === "manifest") &&
+    files.every(({ onlyInstalls }) => onlyInstalls);
+  const changes = installsTheSame ? [] : aligned;
   const { broken, faults, advice } = await freeChecks(
     { ...before, tasks: suite.tasks, model: config.model },
     { ...after, tasks: (own ?? project).suite.tasks, model: config.model },
@@ -72,7 +78,7 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
     config,
     heading: { command: "check", revisions: { base: tip.commit as string, head: head.commit ?? "working tree" } },
     changes,
-    files: changes.length > 0 ? changedFiles(baseLibrary, headLibrary, { base, head }) : [],
+    files,
     broken: broken.map(({ file, line, message }) => ({ path: file, line, reason: message })),
     faults: faults.map(asReported),
     unseen: [...unseenChanges({ base, head }, after, suite.tasks), ...(isForeign ? [unusedModel] : [])],
