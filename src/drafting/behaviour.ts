@@ -95,7 +95,9 @@ async function judge(context: DraftingContext, { targets, findings, promises }: 
       return result ? [{ result, ...row }] : [];
     }
     if (!finding.confirmed.some((claim) => claim.check === index && claim.direction === "lost")) {
-      return finding.outcome === "unmeasured" ? [] : [{ result: "kept", ...row }];
+      // A check that passed once by luck has shown nothing.
+      const isSteady = 2 * counts.after.passed >= counts.after.trials;
+      return finding.outcome === "unmeasured" || !isSteady ? [] : [{ result: "kept", ...row }];
     }
     const { result, rule } = await ruleOn(context.models, { check, ...change });
     if (result === "regression" && namesLostFile(context, kept)) return [{ result: "dropped", ...row }];

@@ -13,8 +13,8 @@ import { isProse, type Rule } from "./rules.ts";
 import type { Subject } from "./subjects.ts";
 import { type Draft, type Rejection, routingDraft, taskOf, writeDrafts } from "./write.ts";
 
-/** One slip must not cost a task. The gate takes none of these trials as evidence. */
-const TRIES = 3;
+/** A few slips must not cost a task, nor must a judge that gives no grade. The gate takes none of these trials as evidence. */
+const MOST = { failures: 4, trials: 7 };
 
 export interface DraftingContext extends Record<Side, Variant> {
   run(request: { task: Task; variant: Variant; trial: number }): Promise<Episode>;
@@ -86,7 +86,8 @@ async function tryOut(context: DraftingContext, draft: Draft): Promise<Tried> {
   const [task, variant] = [taskOf(draft), context[side]];
   const rejected = (reason: string): Tried => ({ rejection: { prompt: draft.prompt, reason } });
   let episode = await context.run({ task, variant, trial: 0 });
-  for (let trial = 1; trial < TRIES && faultIn(draft, episode) && !isHopeless(episode); trial++) {
+  for (let trial = 1, failures = 0; trial < MOST.trials && faultIn(draft, episode) && !isHopeless(episode); trial++) {
+    if (isScored(episode) && ++failures === MOST.failures) break;
     episode = await context.run({ task, variant, trial });
   }
   const fault = faultIn(draft, episode);

@@ -264,6 +264,13 @@ test("one slip of the drafter and one of the agent lose nothing", async () => {
   expect((await run(menu(), menu([...RULES, SPOILER]), parts)).table).toEqual(["regression: Uses a crock. 8"]);
 });
 
+test("a check that passed once by luck tests nothing", async () => {
+  let luck = 1;
+  const lucky = (request) => (luck-- > 0 ? agent(request) : say("Pardon"));
+  const { behaviour, gaps } = await run(menu([STEW]), menu([STEW, "Smile."]), { agent: lucky });
+  expect([behaviour.rows, gaps.length]).toEqual([[], 1]);
+});
+
 test("an edit of one skill takes at most 8 tasks and 60 episodes, as the plan says, and tells its share", async () => {
   const many = (name) => Array.from({ length: 12 }, (_, index) => rule(`${name}${index}`, `pot${index}`));
   const sides = [menu(many("old")), menu([...many("old"), ...many("new")])];
