@@ -32,7 +32,10 @@ export function withAuthorsLines({ head, unmerged }: Comparison, report: Report)
   return {
     ...report,
     faults: report.faults?.map(moved),
-    behaviour: report.behaviour && { ...report.behaviour, rows: report.behaviour.rows.map(moved) },
+    behaviour: report.behaviour && {
+      ...report.behaviour,
+      rows: report.behaviour.rows.map((row) => (row.result === "dropped" ? row : moved(row))),
+    },
     lint: report.lint.map(moved),
     total: { ...report.total, harm: harm && { ...harm, cause: movedCause(harm.cause) } },
     tasks: report.tasks.map((task) => ({ ...task, cause: task.cause && movedCause(task.cause) })),
