@@ -37,7 +37,7 @@ describe.each(["openai-compatible", "openai", "anthropic"])("with %s", (provider
       file: PRICES,
       line: 9,
     });
-    expect(first.stdout).toContain(`Grounding at ${PRICES}:9`);
+    expect(first.stdout).toContain(`The cause is at ${PRICES}:9`);
 
     const again = await repo.cli(["check", "--base", "main"]);
     expect(again.report.cost.paidCalls).toBe(0);
