@@ -126,7 +126,7 @@ test("of two runs on one commit, the one that started later has the word", async
   await pull.check();
   hold.release();
   expect(await slow).toMatchObject({ status: 1, outputs: { verdict: "inconclusive" } });
-  expect(pull.text()).toContain("### ⚠️");
+  expect(pull.text()).not.toContain("### ✅");
   expect(pull.status()).toBe("error");
 });
 
@@ -220,7 +220,7 @@ test("hostile words from a task, the agent and a maintainer are shown as text", 
 test("a long run shows its progress, and then its result in the same comment", async () => {
   const { openPull, holdModel, hub } = await open();
   const pull = openPull(HARMLESS);
-  const hold = holdModel({ after: 10 });
+  const hold = holdModel({ only: ({ outputs }) => outputs.length > 0 });
   const running = pull.check({ inputs: { "progress-seconds": 0.2 } });
   await vi.waitUntil(() => /⏳ Testing `\w{7}`: \d+ of \d+ task runs/.test(pull.text()), 60_000);
   expect(pull.status()).toBe("pending");

@@ -15,7 +15,7 @@ test.each([
   const files = { "regression-tax.yml": config("concurrency: 1") };
   const { openPull, holdModel, run, model } = await open({ files });
   const pull = openPull(HARMLESS);
-  const hold = holdModel({ after: 60 });
+  const hold = holdModel({ after: 15 });
   const cancel = hold.reached.then(() => vi.waitUntil(() => pull.text()?.includes("⏳"), 60_000));
   const cancelled = await run(occasion(pull), { cancel, inputs: { "progress-seconds": 0.2 } });
   expect([pull.status(), cancelled.warnings]).toEqual(["error", []]);
