@@ -13,8 +13,12 @@ const workflowsIn = (page) =>
     /^jobs:/m.test(block) ? [[page, block]] : [],
   );
 
+/** actionlint 1.7.12 knows that action's inputs from before `client-id` replaced `app-id`. */
+const STALE =
+  '"(app-id" which is required by|client-id" is not defined in) action "actions/create-github-app-token@v3"';
+
 function actionlint(input) {
-  const { error, status, stdout, stderr } = spawnSync(process.env.ACTIONLINT ?? "actionlint", ["-"], {
+  const { error, status, stdout, stderr } = spawnSync(process.env.ACTIONLINT ?? "actionlint", ["-ignore", STALE, "-"], {
     input,
     encoding: "utf8",
   });
