@@ -90,9 +90,8 @@ function isSplit(
   allowed: number,
 ): boolean {
   const first = state.series.pairs[0]?.[SIDES_OF[direction].better].scores[check] ?? 0;
-  const passes = better.passed - first;
-  const slips = better.trials - 1 - passes;
-  return (direction === "lost" || first > 0) && worse.passed === 0 && slips <= allowed + passes / 2;
+  const slips = better.trials - 1 - (better.passed - first);
+  return (direction === "lost" || first > 0) && worse.passed === 0 && slips <= allowed + better.passed / 2;
 }
 
 /** Whether the worse side has done worse than the other in a trial after the first. */

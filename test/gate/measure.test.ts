@@ -250,3 +250,9 @@ test("a rise in tokens is confirmed on fresh pairs, and one long episode confirm
   });
   expect((await usage((side, trial) => (side === "head" && trial === 0 ? 9000 : 100))).tokens.rose).toBe(false);
 });
+
+test("once the verdict is settled, one slip of base does not keep a broken task from being named", async () => {
+  const slipping = { base: (trial) => [Number(trial !== 1002)], head: [0] };
+  const { outcomes } = await run([slipping, ...range(4).map(() => BROKEN), MENDED, MENDED]);
+  expect(outcomes.slice(0, 5)).toEqual(Array(5).fill("regression"));
+});
