@@ -4,6 +4,16 @@ export class InputError extends Error {}
 /** A call had to be paid for, and the provider's key is not set. */
 export class MissingKeyError extends InputError {}
 
+/** The provider has no model of this name, or no longer has. */
+export class UnknownModelError extends InputError {
+  readonly model: string;
+
+  constructor(model: string, message: string) {
+    super(message);
+    this.model = model;
+  }
+}
+
 /**
  * `passing` may go better on another trial, `lasting` most likely will not, and `halted` means that the whole run has stopped
  * paying for calls.

@@ -1,4 +1,3 @@
-import type { TaskRole } from "../gate/options.ts";
 import { altersListing, type ComponentChange, changedComponent } from "../library/changes.ts";
 import type { Library } from "../library/library.ts";
 import { dependentsOf, nearestSkills, textMoves } from "../library/relations.ts";
@@ -6,9 +5,8 @@ import { groupBy } from "../lists.ts";
 import { followRenames } from "../tasks/graders/loads.ts";
 import { widenSample } from "../tasks/sample.ts";
 import { skillsOf, type Task, taskDigest } from "../tasks/task.ts";
-import { type Comparison, changedNames, type Proposal, type Rules } from "./comparison.ts";
+import { type Comparison, changedNames, type Proposal } from "./comparison.ts";
 import type { Project } from "./project.ts";
-import { mayChangeOnPurpose } from "./verdict.ts";
 
 interface TaskChoice {
   /** Whose tasks count. */
@@ -18,13 +16,12 @@ interface TaskChoice {
   base: Library;
   head: Library;
   changes: readonly ComponentChange[];
-  rules?: Rules;
 }
 
-type ChosenTasks = Pick<Comparison, "tasks" | "roles" | "proposals" | "retired" | "unsampled" | "suiteSize">;
+type ChosenTasks = Pick<Comparison, "tasks" | "proposals" | "retired" | "unsampled" | "suiteSize">;
 
 /** The pinned sample, every task that the change could reach as far as the text tells, and the author's own tasks. */
-export function chooseTasks({ project, own = project, base, head, changes, rules }: TaskChoice): ChosenTasks {
+export function chooseTasks({ project, own = project, base, head, changes }: TaskChoice): ChosenTasks {
   const { suite, sample } = project;
   const neighbours = nearestSkills(head.skills, changes.filter(altersListing).map(changedComponent));
   const dependents = dependentsOf(head, changes.map(changedComponent)).map(({ name }) => name);
@@ -49,18 +46,12 @@ export function chooseTasks({ project, own = project, base, head, changes, rules
   const proposals = (own === project || changes.length === 0 ? [] : proposalsOf(own.suite.tasks, suite.tasks))
     .filter(({ task, replaces }) => (replaces ? chosen.has(replaces) : isAffected(task)))
     .map(({ task, replaces }) => ({ task, replaces: replaces && chosen.get(replaces) }));
-  const roles = new Map<Task, TaskRole>();
-  for (const { task, replaces } of proposals) {
-    roles.set(task, "shown");
-    if (replaces && rules && mayChangeOnPurpose(replaces, rules)) roles.set(replaces, "guard");
-  }
   const retired = groupBy(
     suite.tasks.filter(isRetired),
     (task) => skillsOf(task).find((name) => gone.has(name)) as string,
   );
   return {
     tasks: [...chosen.values(), ...proposals.map(({ task }) => task)],
-    roles,
     proposals,
     retired: [...retired].map(([skill, tasks]) => ({ skill, tasks: tasks.map(({ id }) => id) })),
     unsampled: remaining.filter((task) => !chosen.has(task)).map(followed),

@@ -1,4 +1,5 @@
 import { labelsOf, runsOf } from "../config/runs.ts";
+import { UnknownModelError } from "../errors.ts";
 import { joinReports, type LabelledReport } from "../report/join.ts";
 import type { Report } from "../report/schema.ts";
 import { assembleReport } from "./assemble.ts";
@@ -13,6 +14,32 @@ export async function compare(comparison: Comparison, options: CompareOptions): 
     const coverage = comparison.broken.length > 0 ? [] : coverageOf(comparison, []);
     return assembleReport({ comparison, coverage, decision: decide(comparison, { coverage }) });
   }
+  return compareEach(comparison, options).catch((error: unknown) => {
+    const isOldModelGone =
+      changesModel(comparison) && error instanceof UnknownModelError && error.model === comparison.base.model;
+    if (!isOldModelGone) throw error;
+    return compare(underNewModel(comparison), options);
+  });
+}
+
+/** The pull request that moves off a retired model must be able to pass. */
+function underNewModel(comparison: Comparison): Comparison {
+  const {
+    base,
+    head: { model },
+    config,
+    unseen,
+  } = comparison;
+  const gap = `${base.model} no longer answers, so the two models could not be compared`;
+  return {
+    ...comparison,
+    base: { ...base, model },
+    config: { ...config, model },
+    unseen: [...unseen, { skill: model, tasks: 0, tested: 0, gap }],
+  };
+}
+
+async function compareEach(comparison: Comparison, options: CompareOptions): Promise<Report> {
   const { run } = await import("./run.ts");
   const runs = splitRuns(comparison);
   if (runs.length === 1) return run(comparison, options);
@@ -25,7 +52,7 @@ export async function compare(comparison: Comparison, options: CompareOptions): 
   return joinReports(reports);
 }
 
-/** One comparison for each of the config's agents and models. A new model gets one of its own, on base's library. */
+/** One comparison for each of the config's agents and models. A new model gets one of its own, on the library that would be merged. */
 export function splitRuns(comparison: Comparison): { label: string; comparison: Comparison }[] {
   const { base, head, config } = comparison;
   if (changesModel(comparison) && !changesLibrary(comparison)) return [{ label: head.model, comparison }];
@@ -38,9 +65,11 @@ export function splitRuns(comparison: Comparison): { label: string; comparison: 
     const run =
       index > config.also.length
         ? comparisonOf({
-            base,
-            head: { ...base, model },
-            tasks: comparison.tasks.filter((task) => comparison.roles.get(task) !== "shown"),
+            base: { ...head, model: base.model },
+            head,
+            tasks: comparison.tasks,
+            proposals: comparison.proposals,
+            rules: comparison.rules,
             config: { ...own, model: base.model },
             heading: comparison.heading,
             suiteSize: comparison.suiteSize,

@@ -3,7 +3,6 @@ import type { Config } from "../config/schema.ts";
 import type { EpisodeRunner } from "../episodes/runner.ts";
 import { filesOf, firstFreshTrial, type Variant } from "../episodes/variant.ts";
 import type { Files } from "../files.ts";
-import type { TaskRole } from "../gate/options.ts";
 import { harnessId } from "../harness/file.ts";
 import { type ChangedFile, changedFiles } from "../library/changed-files.ts";
 import { type ComponentChange, compareLibraries } from "../library/changes.ts";
@@ -27,8 +26,6 @@ export interface Comparison {
   head: Variant;
   tasks: Task[];
   rules: Rules;
-  /** Of the tasks that do not simply count. */
-  roles: ReadonlyMap<Task, TaskRole>;
   /** How episodes are run and paid for. */
   config: Config;
   /** Numbers the trials after the first. */
@@ -79,7 +76,6 @@ export function comparisonOf(given: Essentials & Partial<Comparison>): Compariso
     faults: [],
     lint: [],
     suiteSize: tasks.length,
-    roles: new Map(),
     unsampled: [],
     proposals: [],
     retired: [],
@@ -118,8 +114,8 @@ export const changedNames = (changes: readonly ComponentChange[]): Set<string> =
 /** Tells whether a task is about what changed. */
 export function targetedBy(comparison: Comparison): (task: Task) => boolean {
   const changed = changedNames(comparison.changes);
-  return (task) =>
-    changesModel(comparison) || comparison.roles.has(task) || skillsOf(task).some((name) => changed.has(name));
+  const proposed = new Set(comparison.proposals.flatMap(({ task, replaces }) => [task, replaces]));
+  return (task) => changesModel(comparison) || proposed.has(task) || skillsOf(task).some((name) => changed.has(name));
 }
 
 /** The pull request's files as its author has them. */

@@ -47,7 +47,45 @@ export async function openMerge(names: RevisionNames, cache: ObjectCache = new M
   if (common === undefined || common === tip.commit || common === head.commit) {
     return { tip, base: tip, head, unmerged: new Map(), conflicts: [] };
   }
-  return merge(tip, await openCommit(root, common, cache), head);
+  const ancestor = await openCommit(root, common, cache);
+  // Where base moved a file that head edits, git takes the edit along.
+  const isLost = (path: string): boolean =>
+    !tip.entries.has(path) && head.entries.has(path) && !isSame(ancestor.entries.get(path), head.entries.get(path));
+  const lost = new Set([...ancestor.entries.keys()].filter(isLost));
+  const moves = lost.size > 0 ? (await movesBetween(root, common, tipCommit)).filter(([from]) => lost.has(from)) : [];
+  return merge(tip, moved(ancestor, moves), moved(head, moves));
+}
+
+type Move = [from: string, to: string];
+
+async function movesBetween(root: string, from: string, to: string): Promise<Move[]> {
+  const output = await git(root, [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--find-renames",
+    "--diff-filter=R",
+    "--name-status",
+    from,
+    to,
+  ]);
+  return [...output.toString().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, old, fresh]) => [old, fresh] as Move);
+}
+
+function moved(revision: Revision, moves: readonly Move[]): Revision {
+  if (moves.length === 0) return revision;
+  const sources = new Map(moves.map(([from, to]) => [to, from]));
+  return overlay(revision, moves.flat(), {
+    entries: new Map(moves.map(([from, to]) => [to, revision.entries.get(from) as TreeEntry])),
+    async read(paths, checkSize) {
+      const wanted = [...paths].filter((path) => sources.has(path));
+      const files = await revision.read(
+        wanted.map((path) => sources.get(path) as string),
+        checkSize,
+      );
+      return new Map(wanted.map((path) => [path, files.get(sources.get(path) as string) as StoredFile]));
+    },
+  });
 }
 
 /** A file that differs from git's index has no object, and is the same as no other. */

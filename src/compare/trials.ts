@@ -9,7 +9,7 @@ import { NO_SKILLS } from "../library/library.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { type Comparison, targetedBy } from "./comparison.ts";
-import { decideOnTasks, withoutFalseFindings } from "./verdict.ts";
+import { decideOnCounted, withoutFalseFindings } from "./verdict.ts";
 
 export type FirstTrial = Record<Side, Partial<Record<Condition, Episode>>>;
 
@@ -54,12 +54,8 @@ export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOp
       trial: 0,
       priority: PRIORITY.retry,
     }),
-  roleOf: (task) => comparison.roles.get(task) ?? "counted",
-  blocks(sofar) {
-    const { findings, ...rest } = withoutFalseFindings(comparison, sofar);
-    const counted = findings.filter(({ role }) => role === "counted");
-    return decideOnTasks({ ...rest, findings: counted }, comparison.rules).verdict === "block";
-  },
+  roleOf: (task) => (comparison.proposals.some((own) => own.task === task) ? "shown" : "counted"),
+  blocks: (sofar) => decideOnCounted(comparison, withoutFalseFindings(comparison, sofar)).verdict === "block",
 });
 
 export const runGate = async (runner: EpisodeRunner, comparison: Comparison): Promise<Trials["measurement"]> =>

@@ -32,9 +32,7 @@ export function decide(comparison: Comparison, evidence: Evidence): Decision {
   const { broken, rules } = comparison;
   const { measurement } = evidence;
   if (broken.length > 0) return { verdict: "block", grounds: ["invalid"] };
-  const onTasks: Decision = measurement
-    ? decideOnTasks({ ...measurement, findings: sortFindings(comparison, measurement.findings).counted }, rules)
-    : { verdict: "pass", grounds: [] };
+  const onTasks: Decision = measurement ? decideOnCounted(comparison, measurement) : { verdict: "pass", grounds: [] };
   // A rule that head still states and no longer follows is paid for by no gain.
   if (rowsWith(evidence.behaviour, "regression").length > 0) {
     return { verdict: "block", grounds: [...(onTasks.verdict === "block" ? onTasks.grounds : []), "rule"] };
@@ -44,6 +42,9 @@ export function decide(comparison: Comparison, evidence: Evidence): Decision {
   const grounds = (["untested", "costlier"] as const).filter((key) => rules[key] === "block" && cautions.includes(key));
   return grounds.length > 0 ? { verdict: "block", grounds } : { verdict: "pass", grounds, cautions };
 }
+
+export const decideOnCounted = (comparison: Comparison, measurement: TaskMeasurement): Decision =>
+  decideOnTasks({ ...measurement, findings: sortFindings(comparison, measurement.findings).counted }, comparison.rules);
 
 /** The rules on the tasks that count: the net gain, the number of regressions, critical tasks, and the total. */
 export function decideOnTasks({ findings, total, interruption }: Measurement, rules: TaskRules): Decision {
@@ -106,7 +107,7 @@ export const failsOnHead = ({ task, episodes: { head } }: TaskFinding): boolean 
   task.checks.some((check, index) => counts(check) && mean(head.map(({ scores }) => scores[index] ?? 0)) < 0.3);
 
 /** A critical task, and any task of a stranger's pull request, takes a maintainer's word. */
-export const mayChangeOnPurpose = (task: Task, rules: Rules): boolean => rules.trustsAuthor === true && !task.critical;
+const mayChangeOnPurpose = (task: Task, rules: Rules): boolean => rules.trustsAuthor === true && !task.critical;
 
 export interface SortedFindings {
   /** Base's tasks, and any new one that the change breaks. */

@@ -17,17 +17,22 @@ export async function withFurtherTasks(runner: EpisodeRunner, comparison: Compar
   return (await comparison.addTasks?.(runner, widened)) ?? widened;
 }
 
-/** Adds the tasks outside the sample that are seen to rely on what changed. Head's first trials choose, and are no evidence. */
+/** Adds the tasks outside the sample that are seen to rely on what changed. First trials choose, and are no evidence. */
 async function withRelyingTasks(runner: EpisodeRunner, comparison: Comparison): Promise<Comparison> {
-  const { head, tasks, unsampled, changes } = comparison;
+  const { base, head, tasks, unsampled, changes } = comparison;
   const changed = changes.map(changedComponent).filter((component) => kindOf(component).onDemand);
   if (unsampled.length === 0 || changed.length === 0) return comparison;
-  const loadsOf = async (task: Task): Promise<string[]> => {
-    const episode = await runner.run({ task, variant: head, trial: 0, priority: PRIORITY.first });
-    return isScored(episode) ? episode.trace.loaded : [];
-  };
-
   const names = changedNames(changes);
+  /** Where the run could not tell, the task is taken to rely on the change, so that its lack of a result shows. */
+  async function loadsOf(task: Task): Promise<string[]> {
+    const episodes = await Promise.all(
+      [base, head].map((variant) => runner.run({ task, variant, trial: 0, priority: PRIORITY.first })),
+    );
+    return episodes.flatMap((episode) =>
+      isScored(episode) ? episode.trace.loaded : episode.persistence === "lasting" ? [] : [...names],
+    );
+  }
+
   const partlySampled = new Set(unsampled.flatMap(skillsOf));
   const sampled = tasks.filter((task) => skillsOf(task).some((name) => partlySampled.has(name)));
   const unnamed = unsampled.filter((task) => skillsOf(task).length === 0);
@@ -42,7 +47,7 @@ async function withRelyingTasks(runner: EpisodeRunner, comparison: Comparison): 
 
   const relying = new Set([
     ...sampled.filter((_, index) => seen[index]?.some((name) => names.has(name))).flatMap(skillsOf),
-    ...(asked.length > 0 ? [...changed, ...dependentsOf(head.library, changed)].map(({ name }) => name) : []),
+    ...(asked.length > 0 ? [...names, ...dependentsOf(head.library, changed).map(({ name }) => name)] : []),
   ]);
   const added = new Set([
     ...unsampled.filter((task) => skillsOf(task).some((name) => relying.has(name))),

@@ -1,5 +1,5 @@
 import PQueue from "p-queue";
-import { InputError, Unmeasured } from "../errors.ts";
+import { InputError, UnknownModelError, Unmeasured } from "../errors.ts";
 import { Fault, type FaultKind } from "./faults.ts";
 import type { Endpoint } from "./providers/index.ts";
 
@@ -104,7 +104,8 @@ export class ModelQueue {
       output: "allows no reply this long. Lower limits.outputTokens.",
       effort: 'does not take this reasoning effort. Change or remove "effort" in the config.',
     };
-    if (mistakes[kind]) return new InputError(`${this.#name} ${mistakes[kind]} (${message})`);
+    const advice = `${this.#name} ${mistakes[kind]} (${message})`;
+    if (mistakes[kind]) return kind === "model" ? new UnknownModelError(this.#name, advice) : new InputError(advice);
     if (kind === "quota") return new Unmeasured(`The quota for ${this.#name} is spent: ${message}`, "halted");
     if (kind !== "outage" && kind !== "rate") return undefined;
     const since = this.#failingSince[kind];

@@ -37,7 +37,7 @@ export function joinReports(runs: readonly LabelledReport[]): Report {
     ...lead,
     grounds: unique(alike.flatMap(({ grounds }) => grounds)),
     runs: ordered.map(({ label, report }) => {
-      const { agent, model, verdict, net, gains, regressions } = report;
+      const { agent, headModel: model = report.model, verdict, net, gains, regressions } = report;
       return { label, agent, model, verdict, net, gains, regressions, headline: headline(report) };
     }),
     tasks: all(({ tasks }) => tasks),

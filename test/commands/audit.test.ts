@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/random.ts";
+import { openCafe, skill, taskFile } from "../support/cafe.ts";
 import { say } from "../support/model-server.ts";
 import {
   HARMFUL,
@@ -84,4 +85,15 @@ test("a model's name with no provider is refused", async () => {
   const refusal = { status: 2, stderr: expect.stringContaining("provider/model") };
   expect(await repo.cli(["audit", "--model", "gpt"])).toMatchObject(refusal);
   expect(await repo.cli(["adapt", "--transfer", "gpt"])).toMatchObject(refusal);
+});
+
+test("an audit of trigger tasks says which requests load their skill", async () => {
+  const tasks = [
+    { id: "wanted", prompt: "A cup of tea.", expect: { loads: "tea" } },
+    { id: "missed", prompt: "A cup of chai.", expect: { loads: "tea" } },
+    { id: "unwanted", prompt: "A stain of tea.", expect: { not: { loads: "tea" } } },
+  ];
+  const { repo, model } = await openCafe({ ...skill("tea"), ...taskFile("tea", tasks) });
+  const { status, report } = await repo.cli(["audit"], model.env);
+  expect([status, report.tasks.map(({ outcome }) => outcome)]).toEqual([0, ["gain", "residual", "regression"]]);
 });

@@ -35,10 +35,17 @@ test.each([undefined, "change"])(
 test("where the two conflict, the branch's own edit is judged, and the conflict is named", async () => {
   const { check } = await diverged(spaced("Start.", RIGHT, "Goodbye."), spaced("Start.", RIGHT, "Farewell."));
   const { report } = await check();
-  expect([report.verdict, report.notes]).toEqual([
-    "pass",
+  expect([report.cautions, report.notes]).toEqual([
+    ["untested"],
     [expect.stringContaining("conflicts with base in skills/tea/SKILL.md")],
   ]);
+});
+
+test("an edit follows a file that base has since moved", async () => {
+  const [[path, text]] = Object.entries(spaced("Start.", RIGHT, "End."));
+  const { check } = await diverged(spaced("Start.", RIGHT, WRONG), { skills: null, [`lib/${path}`]: text });
+  const { mark, report } = await check();
+  expect([mark, report.faults, report.changes.map(({ path }) => path)]).toEqual(["block", [], [`lib/${path}`]]);
 });
 
 test("what base alone changed is no part of the change", async () => {

@@ -12,7 +12,7 @@ import {
   tested,
   WRONG,
 } from "../support/cafe.ts";
-import { say } from "../support/model-server.ts";
+import { refuse, say } from "../support/model-server.ts";
 
 const STRICT = configWith("gate: { untested: block }");
 const withLoads = (name) => taskFile(name, tasksOf(name, { expect: [{ contains: "served" }, { loads: name }] }));
@@ -109,6 +109,15 @@ describe("a gain", () => {
     expect([mark, report.net, report.cautions]).toEqual(["amber", 0, ["traded"]]);
   });
 
+  test("still pays where the pull request adds a check to its task", async () => {
+    const stricter = taskFile("soup", tasksOf("soup", { expect: [{ contains: "served" }, { contains: "It" }] }));
+    const { report } = await checkChange(
+      { ...TEA, ...tested("soup", [WRONG]) },
+      { ...skill("tea", [RIGHT, "A cup is spilt."]), ...skill("soup"), ...stricter },
+    );
+    expect([report.verdict, report.net]).toEqual(["pass", 2]);
+  });
+
   test("of loading alone pays for nothing", async () => {
     const base = { ...TEA, ...skill("soup", [WRONG], "Other things."), ...withLoads("soup") };
     expect((await checkChange(base, { ...RUINED, ...skill("soup", [WRONG]) })).mark).toBe("block");
@@ -165,6 +174,25 @@ describe("another model", () => {
     expect(report.runs.map(({ label, verdict }) => [label, verdict])).toEqual([
       [CLUMSY, "block"],
       ["openai-compatible/scripted", "pass"],
+    ]);
+  });
+
+  test("is tried on the library that would be merged", async () => {
+    const { model, check } = await openCafe(TEA, { ...REWORDED, ...named("openai-compatible/newer") });
+    const { script } = model;
+    model.script = (view) =>
+      view.body.model === "newer" && view.outputs.join().includes("Smile.") ? say("No.") : script(view);
+    expect((await check()).mark).toBe("block");
+  });
+
+  test("can replace one that no longer answers", async () => {
+    const { model, check } = await openCafe(TEA, { ...REWORDED, ...named("openai-compatible/newer") });
+    const { script } = model;
+    model.script = (view) => (view.body.model === "newer" ? script(view) : refuse(404, { code: "model_not_found" }));
+    const { mark, report } = await check();
+    expect([mark, report.coverage.map(({ gap }) => gap)]).toEqual([
+      "amber",
+      [undefined, expect.stringContaining("no longer answers")],
     ]);
   });
 

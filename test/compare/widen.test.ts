@@ -25,3 +25,9 @@ test.each([
   expect(report.tasks.filter(({ outcome }) => outcome === "regression").map(({ id }) => id)).toEqual(["tea-urn"]);
   expect(report.tasks.filter(({ id }) => id.startsWith("soup"))).toEqual([]);
 });
+
+test("a task with no skill outside the sample shows that a description no longer draws it", async () => {
+  const base = library(RIGHT, { skill: undefined });
+  const { report } = await checkChange(base, skill("soup", [RIGHT], "Other things."));
+  expect([report.verdict, report.regressions]).toEqual(["block", 3]);
+});

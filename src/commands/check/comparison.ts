@@ -11,6 +11,7 @@ import { variantOf } from "../../episodes/variant.ts";
 import { type ObjectCache, openWorkingTree } from "../../git/revision.ts";
 import { changedFiles } from "../../library/changed-files.ts";
 import { changedComponent, compareLibraries } from "../../library/changes.ts";
+import type { Library } from "../../library/library.ts";
 import { alignListings } from "../../library/plugins.ts";
 import { leftOutNote } from "../../library/read.ts";
 import { freeChecks } from "../../lint/compare.ts";
@@ -69,19 +70,22 @@ export async function checkComparison(source: CheckSource, shared: Shared = {}):
   const model = wanted === config.model || isForeign ? config.model : withModel(config, wanted).model;
   const unusedModel = { skill: configFile, tasks: 0, tested: 0, gap: `a fork cannot choose the provider of ${wanted}` };
   const editsConfig = own && !isDeepStrictEqual({ ...own.config, model: config.model }, config);
-  const rules = { ...config.gate, trustsAuthor: !fromFork };
   return comparisonOf({
     base: variantOf(config, baseLibrary, harnesses.base),
     head: { ...variantOf(config, headLibrary, harnesses.head), model },
-    ...chooseTasks({ project, own, base: baseLibrary, head: headLibrary, changes, rules }),
-    rules,
+    ...chooseTasks({ project, own, base: baseLibrary, head: headLibrary, changes }),
+    rules: { ...config.gate, trustsAuthor: !fromFork },
     config,
     heading: { command: "check", revisions: { base: tip.commit as string, head: head.commit ?? "working tree" } },
     changes,
     files,
     broken: broken.map(({ file, line, message }) => ({ path: file, line, reason: message })),
     faults: faults.map(asReported),
-    unseen: [...unseenChanges({ base, head }, after, suite.tasks), ...(isForeign ? [unusedModel] : [])],
+    unseen: [
+      ...unseenChanges({ base, head }, after, suite.tasks),
+      ...conflictGaps(merge, [before.library, after.library]),
+      ...(isForeign ? [unusedModel] : []),
+    ],
     lint: advice.map(asReported),
     unreadable: suite.unreadable,
     unmerged: merge.unmerged,
@@ -122,6 +126,12 @@ async function uncommittedProject(
   const tree = await openWorkingTree(root).catch(() => undefined);
   return tree?.entries.has(configFile) ? projectAt(tree, configFile) : undefined;
 }
+
+/** What is merged in the end is not what was tested. */
+const conflictGaps = ({ conflicts }: Merge, libraries: readonly Library[]): Report["coverage"] =>
+  conflicts
+    .filter((file) => libraries.some(({ files }) => files.has(file)))
+    .map((file) => ({ skill: file, tasks: 0, tested: 0, gap: "base has changed it too, and the two edits conflict" }));
 
 const conflictNotes = ({ conflicts }: Merge): string[] =>
   conflicts.length > 0
