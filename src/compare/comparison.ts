@@ -3,6 +3,7 @@ import type { Config } from "../config/schema.ts";
 import type { EpisodeRunner } from "../episodes/runner.ts";
 import { filesOf, firstFreshTrial, type Variant } from "../episodes/variant.ts";
 import type { Files } from "../files.ts";
+import type { TaskRole } from "../gate/options.ts";
 import { harnessId } from "../harness/file.ts";
 import { type ChangedFile, changedFiles } from "../library/changed-files.ts";
 import { type ComponentChange, compareLibraries } from "../library/changes.ts";
@@ -110,6 +111,9 @@ export const changesHarness = ({ base, head }: Comparison): boolean =>
 
 export const changedNames = (changes: readonly ComponentChange[]): Set<string> =>
   new Set(changes.flatMap(({ base, head }) => [base, head].flatMap((skill) => skill?.name ?? [])));
+
+export const roleIn = ({ proposals }: Comparison, task: Task): TaskRole =>
+  proposals.some((own) => own.task === task) ? "shown" : "counted";
 
 /** Tells whether a task is about what changed. */
 export function targetedBy(comparison: Comparison): (task: Task) => boolean {

@@ -7,6 +7,7 @@ import type { ChangedFile } from "../library/changed-files.ts";
 import { altersListing, changedComponent } from "../library/changes.ts";
 import type { Component } from "../library/component.ts";
 import { kindOf } from "../library/kinds/index.ts";
+import type { Library } from "../library/library.ts";
 import { groupBy, mean, unique } from "../lists.ts";
 import type { Behaviour } from "../report/behaviour.ts";
 import type { Report } from "../report/schema.ts";
@@ -52,7 +53,7 @@ export function coverageOf(
     const hunks = key ? undefined : changedLines(comparison, file);
     const unread = unreadBy(comparison.head.agent, change);
     if (unread) return { ...entry, hunks, tested: 0, gap: unread };
-    const met = findings.filter((finding) => meets(finding, change, names));
+    const met = findings.filter((finding) => meets(finding, change, names, comparison.head.library));
     const by = met.filter((finding) => couldFlip(finding, change.isListed)).map(({ task }) => task.id);
     const part = `${key === undefined ? "text" : key === "name" ? "description" : key} ${file}`;
     if (written.has(part) && written.get(part) === undefined) {
@@ -125,8 +126,19 @@ const tracesOf = (episodes: readonly GradedEpisode[]): Trace[] => episodes.map((
 
 const loadsOf = (finding: TaskFinding): string[] => episodesOf(finding).flatMap(({ trace }) => trace.loaded);
 
-function meets(finding: TaskFinding, { file, isListed, isGone }: Change, names: readonly string[]): boolean {
-  if (isListed) return finding.task.start === undefined && loadsOf(finding).some((name) => names.includes(name));
+function meets(
+  finding: TaskFinding,
+  { file, key, isListed, isGone }: Change,
+  names: readonly string[],
+  library: Library,
+): boolean {
+  // A skill that another one names is loaded whatever its description says.
+  const isSentTo = (earlier: readonly string[], name: string): boolean =>
+    key === "description" &&
+    library.components.some((other) => earlier.includes(other.name) && other.body.includes(name));
+  const choosesIt = ({ trace: { loaded } }: GradedEpisode): boolean =>
+    loaded.some((name, index) => names.includes(name) && !isSentTo(loaded.slice(0, index), name));
+  if (isListed) return finding.task.start === undefined && episodesOf(finding).some(choosesIt);
   const tookIn = (side: Side): boolean => finding.episodes[side].some(({ trace }) => trace.takenIn?.includes(file));
   // Base's alone seldom do, since a script that crashes on head while the agent works round it has not been shown to work.
   return tookIn("head") || ((isGone === true || finding.outcome === "regression") && tookIn("base"));
@@ -161,7 +173,7 @@ function couldFlip(finding: TaskFinding, byLoading = false): boolean {
 
 /** Why no task tests the change. `own` are about its component, and `met` took it in. */
 function gapOf(
-  { component, file, isListed }: Change,
+  { component, file, key, isListed }: Change,
   own: readonly TaskFinding[],
   met: readonly TaskFinding[],
   all: readonly TaskFinding[],
@@ -179,7 +191,9 @@ function gapOf(
   if (traces.every(({ ending }) => ending === "out of context")) return "its tasks do not fit the model's context";
   if (met.length === 0)
     return isListed || (file === component.path && kindOf(component).onDemand)
-      ? "none of its tasks loads it"
+      ? key === "description" && own.some((finding) => loadsOf(finding).includes(component.name))
+        ? "it is loaded only where another skill names it"
+        : "none of its tasks loads it"
       : "no task read or ran it";
   if (met.some((finding) => couldFlip(finding, true))) return "its tasks pass only checks on whether it is loaded";
   const missing = unique(traces.flatMap(({ missingPrograms }) => missingPrograms));

@@ -7,7 +7,7 @@ import { sortBy, sum } from "../lists.ts";
 import { estimateTokens, NO_USAGE, type Usage } from "../models/model.ts";
 import { priceOf } from "../models/prices.ts";
 import type { Task } from "../tasks/task.ts";
-import { type Comparison, changesHarness, needsEpisodes, targetedBy, wantsDrafts } from "./comparison.ts";
+import { type Comparison, changesHarness, needsEpisodes, roleIn, targetedBy, wantsDrafts } from "./comparison.ts";
 import { costOf, type Rehearsal, refusalOfRequests, rehearse } from "./early-refusal.ts";
 
 export { oddsAgainst } from "./early-refusal.ts";
@@ -58,7 +58,7 @@ export async function planOf(runner: EpisodeRunner, comparison: Comparison): Pro
   const retries = await usualRetries(
     reached.map(({ task, base: { episode } }) => ({
       task,
-      role: comparison.roles.get(task) ?? "counted",
+      role: roleIn(comparison, task),
       episodes: episode ? [episode] : [],
     })),
   );

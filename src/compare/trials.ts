@@ -8,7 +8,7 @@ import { type Condition, underEachCondition } from "../library/conditions.ts";
 import { NO_SKILLS } from "../library/library.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
-import { type Comparison, targetedBy } from "./comparison.ts";
+import { type Comparison, roleIn, targetedBy } from "./comparison.ts";
 import { decideOnCounted, withoutFalseFindings } from "./verdict.ts";
 
 export type FirstTrial = Record<Side, Partial<Record<Condition, Episode>>>;
@@ -54,7 +54,7 @@ export const gateOn = (runner: EpisodeRunner, comparison: Comparison): MeasureOp
       trial: 0,
       priority: PRIORITY.retry,
     }),
-  roleOf: (task) => (comparison.proposals.some((own) => own.task === task) ? "shown" : "counted"),
+  roleOf: (task) => roleIn(comparison, task),
   blocks: (sofar) => decideOnCounted(comparison, withoutFalseFindings(comparison, sofar)).verdict === "block",
 });
 

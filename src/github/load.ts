@@ -57,8 +57,9 @@ export async function loadTarget(job: Job, target: Target): Promise<LoadedChange
   if (target.kind === "branch") {
     const root = await repositoryWith(job, [target.commit]);
     const comparison = await auditComparison({ root, revision: target.commit, configFile });
-    if (comparison.tasks.length > 0) return { comparison, change: "" };
-    throw new NoTasksError("The tasks only ask which skill is loaded, so they cannot be run with no skills.");
+    if (comparison.tasks.some(({ checks }) => checks.some(({ aboutLoading }) => !aboutLoading)))
+      return { comparison, change: "" };
+    throw new NoTasksError("The tasks only ask which skill is loaded, so they give no gain for a badge to show.");
   }
   const source = await (target.kind === "queue" ? fetchQueued(job, target) : fetchPull(job, target.pull));
   const comparison = await checkComparison({ ...source, configFile });

@@ -131,3 +131,9 @@ test("a manifest that installs the same in other words is no change", async () =
   const { mark, report } = await checkChange({ ...TEA, ...listing(["./skills/"]) }, listing("./skills"));
   expect([mark, report.changes, report.cost.paidCalls]).toEqual(["green", [], 0]);
 });
+
+test("a skill that is loaded only by name tests nothing of its description", async () => {
+  const base = { ...TEA, ...skill("tea", ["Load: water"]), ...skill("water") };
+  const result = await checkChange(base, skill("water", [RIGHT], "Other things."));
+  expect(gapsOf(result)).toEqual({ description: expect.stringContaining("another skill names it") });
+});

@@ -18,7 +18,7 @@ test("each model gets a row in one comment, and any of them can block", async ()
     changes: HARMFUL,
     script,
   });
-  expect((await check("--plan")).stdout.match(/tasks sampled/g)).toHaveLength(2);
+  expect((await check("--plan")).stdout.match(/^built-in with /gm)).toHaveLength(2);
   const { status, report, read } = await check();
   expect(status).toBe(1);
   expect(report.runs).toMatchObject([
