@@ -35,7 +35,7 @@ test("the agent finds no expected answer, and on base nothing of head", async ()
     },
   );
   expect(outputsOf(model, answers)).toEqual(["searched\n"]);
-  expect(outputsOf(model, versions).sort()).toEqual(["(no output)", "Steep four minutes.\n", "Steep nine minutes.\n"]);
+  expect(outputsOf(model, versions).sort()).toEqual(["Steep four minutes.\n", "Steep nine minutes.\n"]);
 });
 
 test("no episode can change the library or leave anything for the next", async () => {
