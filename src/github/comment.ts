@@ -62,7 +62,7 @@ export const progressNotice = (commit: string, { episodesDone, episodesAsked }: 
   `⏳ Testing ${code(shortRevision(commit))}: ${figure(episodesDone)} of ${figure(episodesAsked)} task runs are done, and more may follow.`;
 
 export const stoppedNotice = (commit: string): string =>
-  `⚠️ The job for ${code(shortRevision(commit))} stopped before it had a verdict. Run it again to go on from there.`;
+  `❓ The job for ${code(shortRevision(commit))} stopped before it had a verdict. Run it again to go on from there.`;
 
 export const noCausesNotice = (gate: Gate): string =>
   `The job stopped before it found the causes. The verdict stands. To find them, comment ${usage(gate, "run")}.`;

@@ -51,7 +51,7 @@ export async function evaluate(job: Job, target: Target, listeners: RunListeners
     return advice ? { ...run, markdown: `${run.markdown}\n${advice}\n` } : run;
   } catch (error) {
     const detail = error instanceof InputError ? error.message : `${messageOf(error)}\nThe job's log has more.`;
-    return { summary: FAILED, error, markdown: `### ⚠️ ${FAILED.headline}\n\n${codeBlock(clipped(detail, 4000))}\n` };
+    return { summary: FAILED, error, markdown: `### ❓ ${FAILED.headline}\n\n${codeBlock(clipped(detail, 4000))}\n` };
   }
 }
 
