@@ -10,8 +10,6 @@ import type { Task } from "../tasks/task.ts";
 import { type Comparison, changesHarness, needsEpisodes, roleIn, targetedBy, wantsDrafts } from "./comparison.ts";
 import { costOf, type Rehearsal, refusalOfRequests, rehearse } from "./early-refusal.ts";
 
-export { oddsAgainst } from "./early-refusal.ts";
-
 /** For what the tape cannot tell yet. */
 const USUAL = { calls: 4, growthTokens: 1000, outputTokens: 300, outputShare: 0.1 };
 

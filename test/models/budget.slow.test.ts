@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkComparison } from "../../src/commands/check/comparison.ts";
-import { oddsAgainst } from "../../src/compare/estimate.ts";
+import { oddsAgainst } from "../../src/compare/early-refusal.ts";
 import { recordShare } from "../../src/compare/shards.ts";
 import { range, sortBy, sum } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
@@ -12,21 +12,21 @@ const withConfig = (...lines) => ({ "regression-tax.yml": config(...lines) });
 const PRICE = "prices: { openai-compatible/scripted: { input: 10, output: 50 } }";
 
 test("at its cap a run is inconclusive, and later runs go on from its tape", async () => {
-  const { model, check } = await openShop({ base: withConfig("budget: { tokens: 25000 }"), changes: HARMLESS });
+  const { model, check } = await openShop({ base: withConfig("budget: { tokens: 12000 }"), changes: HARMLESS });
   let result = await check();
   expect(result).toMatchObject({ status: 3, report: { problems: [expect.stringContaining("budget.tokens")] } });
-  expect(result.report.cost.tokens).toBeLessThanOrEqual(25_000);
+  expect(result.report.cost.tokens).toBeLessThanOrEqual(12_000);
   for (let run = 0; run < 5 && result.status === 3; run++) result = await check();
   expect(result.status).toBe(0);
   expect(new Set(model.requests.map(({ body }) => JSON.stringify(body))).size).toBe(model.requests.length);
 });
 
 test("a cap in money holds", async () => {
-  const { check } = await openShop({ base: withConfig("budget: { dollars: 0.3 }", PRICE), changes: HARMLESS });
+  const { check } = await openShop({ base: withConfig("budget: { dollars: 0.15 }", PRICE), changes: HARMLESS });
   const { status, report } = await check();
   expect(status).toBe(3);
-  expect(report.cost.dollars).toBeGreaterThan(0.1);
-  expect(report.cost.dollars).toBeLessThanOrEqual(0.3);
+  expect(report.cost.dollars).toBeGreaterThan(0.05);
+  expect(report.cost.dollars).toBeLessThanOrEqual(0.15);
 });
 
 test("a run that clearly cannot fit says so before it spends", async () => {
@@ -89,9 +89,9 @@ test("a shard whose tasks cannot fit its part of the budget stops early too", as
 });
 
 test("a run that only just fits is not refused", async () => {
-  const { check } = await openReformat(["budget: { tokens: 2000000 }"]);
+  const { check } = await openReformat(["budget: { tokens: 1840000 }"]);
   const { status, report } = await check();
-  expect([status, report.cost.tokens]).toEqual([0, expect.toSatisfy((tokens) => tokens > 1_950_000)]);
+  expect([status, report.cost.tokens]).toEqual([0, expect.toSatisfy((tokens) => tokens > 1_795_000)]);
 });
 
 test("a request that base and head share is counted once", async () => {
