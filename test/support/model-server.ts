@@ -31,7 +31,9 @@ export async function modelServer(script) {
     response.writeHead(step.status ?? 200, { "content-type": "application/json", ...step.headers });
     if (step.status) return response.end(JSON.stringify({ type: "error", error: step.error }));
     model.requests.push(view);
-    const reply = wire.write({ ...step, id, model: model.name, tokens: Math.ceil(raw.length / 4) });
+    // Calls are numbered as they come, and that order must not change what a request costs.
+    const tokens = Math.ceil(raw.replace(/"call_\d+"/g, '"call_0"').length / 4);
+    const reply = wire.write({ ...step, id, model: model.name, tokens });
     response.end(JSON.stringify({ ...reply, ...step.fields }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
