@@ -33,7 +33,9 @@ describe.each(Object.entries(YAML))("YAML with %s", (_, yaml) => {
     const { model, repo } = await openShop({ changes: { [PRICES]: prices({ description: `A price.\n${yaml}` }) } });
     const { status, report } = await run(repo.root, model.env);
     expect([status, model.attempts]).toEqual([1, 0]);
-    expect(report.invalid).toEqual([{ path: PRICES, reason: expect.stringContaining("front matter") }]);
+    expect(report.invalid).toEqual([
+      { path: PRICES, line: expect.any(Number), reason: expect.stringContaining("front matter") },
+    ]);
   });
 });
 

@@ -24,16 +24,16 @@ const script = (view) =>
 const idOf = ({ system, tools, users, calls, outputs }) => digest(system, tools, users, calls, outputs);
 
 /** Kills a run once, and gives the requests that it made and those that the server had not answered. */
-async function killed(root, { moment, signal, chance, calls }) {
+async function killed(root, model, { moment, signal, chance, calls }) {
   const nth = moment === "after" ? calls : 1 + Math.floor(chance * (calls - 1));
   const [asked, unanswered] = [[], []];
-  const model = await modelServer((view) => {
+  model.script = (view) => {
     asked.push(view);
     if (moment === "after" || asked.length < nth) return script(view);
     if (moment === "asking" && asked.length === nth) child.kill(signal);
     unanswered.push(idOf(view));
     return new Promise(() => {});
-  });
+  };
   const { child, ended } = start(root, model.env);
   const until = (condition) => vi.waitUntil(condition, { interval: 1, ...PATIENT });
   if (moment === "before") await (chance < 0.5 ? sleep(chance * 400) : until(() => existsSync(stateOf(root))));
@@ -60,7 +60,9 @@ test(`after each of ${KILLS} kills, the same command gives the same report and r
     const kill = { moment: MOMENTS[index % MOMENTS.length], signal: SIGNALS[index % SIGNALS.length], chance: random() };
     const label = JSON.stringify(kill);
     rmSync(stateOf(root), { recursive: true });
-    const first = await killed(root, { ...kill, calls: needed.length });
+    // Replies replay only for the address that gave them, so both runs have one server.
+    const model = await modelServer(script);
+    const first = await killed(root, model, { ...kill, calls: needed.length });
     const recorded = repliesOn(tapeOf(root));
     const left = reportIn(outOf(root));
     // After the last call, the run may finish before the signal comes.
@@ -69,12 +71,14 @@ test(`after each of ${KILLS} kills, the same command gives the same report and r
     if (first.signal === "SIGINT" && first.unanswered.length > 0)
       expect(first.stderr, label).toMatch(/tape.*same command/s);
 
-    const model = await modelServer(script);
-    const resumed = await run(root, model.env);
+    // The server may yet read a request of the killed run's, so the key tells the two apart.
+    const isResumed = ({ headers }) => headers.authorization === "Bearer resumed-key";
+    model.script = script;
+    const resumed = await run(root, { ...model.env, OPENAI_API_KEY: "resumed-key" });
     expect(resumed.status, label).toBe(1);
     expect(findingsOf(resumed.report), label).toEqual(findingsOf(report));
 
-    const [before, after] = [first.asked.map(idOf), model.requests.map(idOf)];
+    const [before, after] = [first.asked.map(idOf), model.requests.filter(isResumed).map(idOf)];
     const repeated = before.filter((id) => after.includes(id));
     expect([...new Set([...before, ...after])].sort(), label).toEqual(needed);
     expect(after.length, label).toBe(needed.length - recorded);
