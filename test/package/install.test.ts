@@ -55,7 +55,7 @@ test.each(Object.entries(SOURCES))(
     const bin = join(home, "node_modules/.bin/regression-tax");
     expect(await run(home, bin, ["demo"], env)).toMatchObject({
       code: 0,
-      stdout: expect.stringContaining("Grounding"),
+      stdout: expect.stringMatching(/skills\/pricing\/SKILL.md:8.*called grounding/),
     });
     expect(await run(repo.root, bin, ["check", "--base", "main"], env)).toMatchObject({
       code: 1,
