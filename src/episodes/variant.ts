@@ -3,8 +3,9 @@ import { digest } from "../digest.ts";
 import type { Files } from "../files.ts";
 import { type HarnessFile, harnessId } from "../harness/file.ts";
 import { rulesOf } from "../harness/schema.ts";
+import type { Component } from "../library/component.ts";
 import { idOf, type Library } from "../library/library.ts";
-import { installedForAll } from "../library/plugins.ts";
+import { installedForAll, shareListing } from "../library/plugins.ts";
 import { skillsOf, type Task } from "../tasks/task.ts";
 
 /** What one side of a comparison runs with. */
@@ -38,4 +39,11 @@ export function firstFreshTrial(a: Variant, b: Variant): number {
 }
 
 /** What the agent gets for a task. A chain gets the plugins of all its steps' skills. */
-export const listingFor = (library: Library, task: Task): Library => installedForAll(library, skillsOf(task));
+export const listingFor = (library: Library, task: Task): Library =>
+  installedForAll(library, skillsOf(task), [task.source.file, ...(task.alsoIn ?? [])]);
+
+/** Whether a task that loads `component`'s name gets it or a copy in its listing, and not another plugin's namesake. */
+export const isInstalledFor = (library: Library, task: Task, component: Component): boolean =>
+  listingFor(library, task).components.some(
+    (listed) => listed.name === component.name && (listed.path === component.path || shareListing(listed, component)),
+  );

@@ -8,7 +8,7 @@ import { isWithin } from "../paths.ts";
 import { type ComponentChange, changedComponent, compareLibraries } from "./changes.ts";
 import type { Component } from "./component.ts";
 import { contentDigest, type Library } from "./library.ts";
-import { INSTALLING_KEYS } from "./manifests.ts";
+import { showsInComponents } from "./manifests.ts";
 
 export interface ChangedFile {
   /** On head, or on base for a deleted file. */
@@ -74,7 +74,7 @@ function mainFileOf(change: ComponentChange): ChangedFile[] {
   const from = base && base.path !== component.path ? base.path : undefined;
   if (base && head && keys.length === 0 && !body && !from) return [];
   const onlyInstalls =
-    component.kind === "manifest" && keys.every((key) => INSTALLING_KEYS.includes(key.split(".").at(-1) as string));
+    component.kind === "manifest" && keys.every((key) => showsInComponents(component.path, key, [before, after]));
   const kind = change.kind === "renamed" ? "edited" : change.kind;
   return [{ path: component.path, kind, from, components: [component], isMain: true, keys, body, onlyInstalls }];
 }

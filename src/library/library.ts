@@ -36,6 +36,10 @@ export interface Installation {
   former?: ReadonlyMap<string, readonly string[]>;
   /** Files of components that come before others of their name, foremost first. */
   preferred?: readonly string[];
+  /** Where plugins share a name: the files of the components that head adds. */
+  added?: ReadonlySet<string>;
+  /** Where plugins share a name: by their files on head, what the components that it renames or moves were on base. */
+  renamed?: ReadonlyMap<string, Pick<Component, "name" | "path">>;
 }
 
 /** Numbers the trials on users' tapes, so it must stay as it is for a library of plain skills. */

@@ -33,7 +33,7 @@ const MANIFEST =
   /^(?:(.*?)\/)??(\.[\w-]*plugin\/|\.github\/plugin\/|\.agents\/plugins\/)?(?:plugin|marketplace)\.json$/;
 
 /** The keys that say what is installed, and under which name. */
-export const INSTALLING_KEYS = ["name", "source", "skills", "commands", "agents"];
+const INSTALLING_KEYS = ["name", "source", "skills", "commands", "agents"];
 
 /** The keys that can name files. */
 export const PATH_KEYS = ["commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows"];
@@ -80,13 +80,30 @@ const workingOnly = (fields: Fields): [string, unknown][] =>
 
 const listedIn = ({ plugins }: Fields): Fields[] => (Array.isArray(plugins) ? plugins.filter(isObject) : []);
 
-/** A marketplace's keys are named after their plugin, as in `drinks.skills`. */
+/** Absent for a plugin in another repository or a package. Codex spells a folder as an object. */
+function localPathOf(source: unknown): string | undefined {
+  const [path] = pathsIn(isObject(source) && source.source === "local" ? source.path : source);
+  return path === undefined || /^[\w+-]+:/.test(path) ? undefined : path;
+}
+
+/** A marketplace's keys are named after their plugin, as in `drinks.skills`. Users install by its own `name`. */
 export function workingFieldsOf(path: string, values: Fields): Fields {
   if (!isMarketplace(path)) return Object.fromEntries(workingOnly(values));
   const all = listedIn(values).flatMap((entry) =>
     workingOnly(entry).map(([key, value]): [string, unknown] => [`${entry.name}.${key}`, value]),
   );
-  return Object.fromEntries(sortBy(all, ([key]) => key));
+  return Object.fromEntries(sortBy("name" in values ? [...all, ["name", values.name]] : all, ([key]) => key));
+}
+
+/** Whether all that a change to `key` does shows in this repository's components. `sides` are the working fields. */
+export function showsInComponents(path: string, key: string, sides: readonly Fields[]): boolean {
+  if (!isMarketplace(path)) return INSTALLING_KEYS.includes(key);
+  // A marketplace that comes or goes is not renamed.
+  if (key === "name") return sides.some((fields) => Object.keys(fields).length === 0);
+  const dot = key.lastIndexOf(".");
+  const sources = sides.map((fields) => fields[`${key.slice(0, dot)}.source`]);
+  const isLocal = sources.every((source) => source === undefined || localPathOf(source) !== undefined);
+  return isLocal && INSTALLING_KEYS.includes(key.slice(dot + 1));
 }
 
 /** A plugin whose manifest does not parse is still a plugin. Entries for other repositories are passed over. */
@@ -97,10 +114,8 @@ export function entriesOf(file: string, files: Files): PluginEntry[] {
   if (!isMarketplace(file)) return [{ file, folder: homeOf(file), fields: values }];
   const [pluginRoot = "."] = isObject(values.metadata) ? pathsIn(values.metadata.pluginRoot) : [];
   return listedIn(values).flatMap((fields) => {
-    const { source } = fields;
-    // Codex spells a folder as an object.
-    const [path] = pathsIn(isObject(source) && source.source === "local" ? source.path : source);
-    if (path === undefined || /^[\w+-]+:/.test(path)) return [];
+    const path = localPathOf(fields.source);
+    if (path === undefined) return [];
     return [{ file, folder: joined(homeOf(file), path.startsWith(".") ? "." : pluginRoot, path), fields }];
   });
 }

@@ -1,5 +1,6 @@
 // Which components an agent gets together. Each plugin is installed by itself, and the skills of no plugin as one set.
 import { groupBy, sortBy, unique } from "../lists.ts";
+import { foldersAbove, isWithin } from "../paths.ts";
 import type { ComponentChange } from "./changes.ts";
 import { type Component, qualifiedNames } from "./component.ts";
 import { kindOf } from "./kinds/index.ts";
@@ -26,33 +27,66 @@ const setupFor = (component: Component): Setup => ({ plugins: pluginNames(compon
 /** Whether an agent that is set up for `b` has `a` too. */
 export const shareListing = (a: Component, b: Component): boolean => comesWith(a, setupFor(b));
 
-const installers = new WeakMap<Library, (name?: string) => Library>();
+type Installer = (name?: string, taskFiles?: readonly string[]) => Library;
+
+const installers = new WeakMap<Library, Installer>();
 
 /**
  * What the agent gets for a task about the skill, command or subagent `name`: the components that are installed with it,
  * one of each name, and their files alone. A task that names none of them gets every plugin.
+ * Where several plugins have that name, the `taskFiles` that hold the task tell which is meant.
  */
-export function installedFor(library: Library, name?: string): Library {
+export function installedFor(library: Library, name?: string, taskFiles?: readonly string[]): Library {
   const installer = installers.get(library) ?? installerOf(library);
   installers.set(library, installer);
-  return installer(name);
+  return installer(name, taskFiles);
 }
 
-function installerOf(library: Library): (name?: string) => Library {
-  const { preferred = [], former } = library.installation;
+/** A component that a task's name may mean, with the path that it has or had under that name. */
+interface Candidate {
+  name: string;
+  path: string;
+  component: Component;
+}
+
+const pluginSet = (component: Component): string => JSON.stringify(pluginNames(component));
+
+/** The nearest decides the plugin, and within it the order of `candidates` holds. In a tie, a new one takes no task over. */
+function meantAmong(
+  candidates: readonly Candidate[],
+  taskFiles: readonly string[] = [],
+  added?: ReadonlySet<string>,
+): Component | undefined {
+  const allInPlugins = candidates.every(({ component }) => component.plugins.length > 0);
+  const holdsTask = ({ plugins }: Component): boolean =>
+    plugins.some(({ folder }) => taskFiles.some((file) => isWithin(file, folder)));
+  const sharedDepth = (path: string): number =>
+    Math.max(0, ...taskFiles.map((file) => foldersAbove(file).filter((folder) => isWithin(path, folder)).length));
+  const holdersFirst = sortBy(candidates, ({ component }) => Number(allInPlugins && !holdsTask(component)));
+  const oldFirst = sortBy(holdersFirst, ({ path }) => Number(added?.has(path) ?? false));
+  const [nearest] = sortBy(oldFirst, ({ path }) => -sharedDepth(path));
+  return (
+    nearest && candidates.find(({ component }) => pluginSet(component) === pluginSet(nearest.component))?.component
+  );
+}
+
+function installerOf(library: Library): Installer {
+  const { preferred = [], former, added, renamed } = library.installation;
   const ranked = byPrecedence(library.components, preferred);
-  const subjects = new Map<string | undefined, Component>();
-  for (const component of sortBy(ranked, ({ kind }) => Number(kind !== "skill"))) {
-    if (!kindOf(component).onDemand) continue;
-    for (const name of [component.name, ...qualifiedNames(component)]) {
-      if (!subjects.has(name)) subjects.set(name, component);
-    }
-  }
+  const candidates = sortBy(ranked, ({ kind }) => Number(kind !== "skill"))
+    .filter((component) => kindOf(component).onDemand)
+    .flatMap((component): Candidate[] => {
+      const { path } = component;
+      const before = renamed?.get(path);
+      const own = [component.name, ...qualifiedNames(component)].map((name) => ({ name, path, component }));
+      return before ? [...own, { name: before.name, path: before.path, component }] : own;
+    });
+  const byName = groupBy(candidates, ({ name }) => name);
   // Where skills are published too, the instruction files are for their authors.
   const inProject = library.skills.every((skill) => skill.inProject);
   const listings = new Map<string, Library>();
-  return (name) => {
-    const subject = subjects.get(name);
+  return (name, taskFiles) => {
+    const subject = name === undefined ? undefined : meantAmong(byName.get(name) ?? [], taskFiles, added);
     const setup = subject ? setupFor(subject) : { plugins: former?.get(name ?? ""), inProject };
     const key = JSON.stringify(setup);
     const listing =
@@ -95,6 +129,16 @@ export function alignListings(base: Library, head: Library, changes: readonly Co
   );
   const hasPlugins = base.plugins.length + head.plugins.length > 0;
   const editsFirst = sortBy(changes, (change) => Number(!change.base || !change.head));
+  const shared = new Set(
+    [...groupBy([...base.components, ...head.components], ({ name }) => name)]
+      .filter(([name, same]) => onHead.has(name) && unique(same.map(pluginSet)).length > 1)
+      .map(([name]) => name),
+  );
+  const ofShared = changes.filter((change) => shared.has((change.base ?? change.head).name));
+  const added = new Set(ofShared.flatMap((change) => (change.kind === "added" ? change.head.path : [])));
+  const renamed = new Map(
+    ofShared.flatMap((change) => (change.kind === "renamed" ? [[change.head.path, change.base]] : [])),
+  );
   const aligned = (library: Library, side: "base" | "head"): Library => {
     const namesakes = groupBy(library.components, fullName);
     const changed = editsFirst.flatMap((change) => change[side] ?? []);
@@ -102,15 +146,16 @@ export function alignListings(base: Library, head: Library, changes: readonly Co
       changed.filter((one) => namesakes.get(fullName(one))?.length !== 1).map(({ path }) => path),
     );
     const gone = side === "head" && hasPlugins ? former : [];
-    if (preferred.length + gone.length === 0) return library;
-    return assembleLibrary(library.files, { ...library.installation, preferred, former: new Map(gone) });
+    const origins = side === "head" && added.size + renamed.size > 0 ? { added, renamed } : undefined;
+    if (preferred.length + gone.length === 0 && !origins) return library;
+    return assembleLibrary(library.files, { ...library.installation, preferred, former: new Map(gone), ...origins });
   };
   return [aligned(base, "base"), aligned(head, "head")];
 }
 
 /** What the agent gets for a task about several skills: the plugins of them all. */
-export function installedForAll(library: Library, names: readonly string[]): Library {
-  const listings = unique(names.map((name) => installedFor(library, name)));
+export function installedForAll(library: Library, names: readonly string[], taskFiles?: readonly string[]): Library {
+  const listings = unique(names.map((name) => installedFor(library, name, taskFiles)));
   if (listings.length <= 1) return listings[0] ?? installedFor(library);
   return onlyThese(library, unique(listings.flatMap(({ components }) => components)));
 }

@@ -234,8 +234,9 @@ function withUniqueIds(tasks: readonly Task[]): Task[] {
   const numbered = (id: string, index: number): string => (index === 0 ? id : `${id} (${index + 1})`);
   return [...groupBy(tasks, (task) => task.id)].flatMap(([id, same]) => {
     if (same.length === 1) return same;
-    const distinct = [...groupBy(same, taskDigest).values()].map(([task], index) => ({
+    const distinct = [...groupBy(same, taskDigest).values()].map(([task, ...copies], index) => ({
       ...(task as Task),
+      alsoIn: copies.map(({ source }) => source.file),
       idByPlace: numbered(id, index),
     }));
     const byMark = groupBy(distinct, ({ prompt }) => digest(prompt).slice(0, 6));

@@ -33,6 +33,8 @@ export interface Task extends TaskInput {
   /** An episode that runs out of steps is graded as it stands, as the task's own tool would grade it. */
   gradeUnfinished?: boolean;
   source: Place;
+  /** Other files that hold the very same task, as copies of its skill do. */
+  alsoIn?: readonly string[];
   /** The files that graders need and the agent never gets, by the names that the checks use. */
   answerKey?: Files;
   /** Makes it a chain: these are the user's turns of one conversation. `prompt` and `files` are the first one's. */
@@ -48,7 +50,7 @@ export type ChainStep = Pick<Task, "skill" | "prompt" | "files" | "reply" | "set
 const contentsOf = (files: Files = new Map()): string[][] => [...files].map(([path, file]) => [path, fileDigest(file)]);
 
 /** Equal for tasks that ask and expect the same, wherever they are written. */
-export function taskDigest({ source: _, idByPlace: __, steps = [], ...task }: Task): string {
+export function taskDigest({ source: _, idByPlace: __, alsoIn: ___, steps = [], ...task }: Task): string {
   const partsOf = ({ files, answerKey, ...rest }: ChainStep): unknown[] => [
     rest,
     contentsOf(files),
