@@ -18,20 +18,30 @@ async function expectRefusal({ repo, model }, words, args = CHECK) {
 }
 
 test.each([
-  ["regression-tax.yml", 1],
-  ["regression-tax.lock", 16],
-  ["regression-tax.harness.yml", 1],
-  ["evals/tasks.yml", 16],
-  ["evals/tea.txt", 128],
-])("%s is refused over %i MiB without being read, on disk and in a commit", PATIENT, async (path, most) => {
+  ["regression-tax.yml", 1, ""],
+  ["regression-tax.lock", 16, ""],
+  ["regression-tax.harness.yml", 1, ""],
+  ["evals/tasks.yml", 16, ":1"],
+  ["evals/tea.txt", 128, ":1"],
+])("%s is refused over %i MiB without being read, on disk and in a commit", PATIENT, async (path, most, line) => {
   const shop = await openShop({ changes: HARMLESS });
   grow(shop.repo, path, 3000);
-  await expectRefusal(shop, `${path}: 3,000 MiB is over the limit of ${most} MiB`);
+  await expectRefusal(shop, `${path}${line}: 3,000 MiB is over the limit of ${most} MiB`);
 
   grow(shop.repo, path, most + 1);
   shop.repo.git("checkout", "-qb", "change");
   shop.repo.commit();
-  await expectRefusal(shop, `${path}: ${most + 1} MiB is over the limit`, [...CHECK, "--head", "change"]);
+  await expectRefusal(shop, `${path}${line}: ${most + 1} MiB is over the limit`, [...CHECK, "--head", "change"]);
+});
+
+test("a task whose file is too large on base already is left out and named, and the rest run", PATIENT, async () => {
+  const { repo, model } = await openShop();
+  grow(repo, "evals/tea.txt", 129);
+  repo.commit();
+  repo.write(HARMLESS);
+  const { status, report } = await run(repo.root, model.env);
+  expect([status, report.notes.join()]).toEqual([0, expect.stringMatching(/Left out evals\/tea.txt:1: 129 MiB/)]);
+  expect(report.tasks.map(({ id }) => id)).toSatisfy((ids) => ids.includes("jam") && !ids.includes("tea"));
 });
 
 test("a task whose files do not fit a workspace together is refused at its line", PATIENT, async () => {
