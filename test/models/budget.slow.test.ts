@@ -22,11 +22,13 @@ test("at its cap a run is inconclusive, and later runs go on from its tape", asy
 });
 
 test("a cap in money holds", async () => {
-  const { check } = await openShop({ base: withConfig("budget: { dollars: 0.15 }", PRICE), changes: HARMLESS });
+  // The whole run would cost about $0.40.
+  const price = "prices: { openai-compatible/scripted: { input: 25, output: 10 } }";
+  const { check } = await openShop({ base: withConfig("budget: { dollars: 0.3 }", price), changes: HARMLESS });
   const { status, report } = await check();
   expect(status).toBe(3);
-  expect(report.cost.dollars).toBeGreaterThan(0.05);
-  expect(report.cost.dollars).toBeLessThanOrEqual(0.15);
+  expect(report.cost.dollars).toBeGreaterThan(0.1);
+  expect(report.cost.dollars).toBeLessThanOrEqual(0.3);
 });
 
 test("a run that clearly cannot fit says so before it spends", async () => {
