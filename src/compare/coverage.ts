@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Trace } from "../agents/agent.ts";
 import { whatAgentReads } from "../agents/reads.ts";
 import { episodesOf, type GradedEpisode, type TaskFinding } from "../episodes/episode.ts";
+import { isInstalledFor } from "../episodes/variant.ts";
 import type { Side } from "../gate/series.ts";
 import type { ChangedFile } from "../library/changed-files.ts";
 import { altersListing, changedComponent } from "../library/changes.ts";
@@ -46,14 +47,19 @@ export function coverageOf(
   const written = new Map(behaviour?.files.map(({ path, part, gap }) => [`${part} ${path}`, gap]));
   const entries = changesOf(comparison).map((change): CoverageEntry => {
     const { component, file, key } = change;
-    const formerName = comparison.changes.find(({ head }) => head === component)?.base?.name;
-    const names = unique([component.name, formerName ?? component.name]);
-    const own = kindOf(component).onDemand ? unique(names.flatMap(about)) : findings;
+    const former = comparison.changes.find(({ head }) => head === component)?.base ?? component;
+    const names = unique([component.name, former.name]);
+    // Traces have names alone, and plugins can share a name.
+    const getsIt = ({ task }: TaskFinding): boolean =>
+      !change.isListed ||
+      isInstalledFor(comparison.head.library, task, component) ||
+      isInstalledFor(comparison.base.library, task, former);
+    const own = kindOf(component).onDemand ? unique(names.flatMap(about)).filter(getsIt) : findings;
     const entry = { skill: kindOf(component).onDemand ? component.name : file, file, key, tasks: own.length };
     const hunks = key ? undefined : changedLines(comparison, file);
     const unread = unreadBy(comparison.head.agent, change);
     if (unread) return { ...entry, hunks, tested: 0, gap: unread };
-    const met = findings.filter((finding) => meets(finding, change, names, comparison.head.library));
+    const met = findings.filter((finding) => meets(finding, change, names, comparison.head.library) && getsIt(finding));
     const by = met.filter((finding) => couldFlip(finding, change.isListed)).map(({ task }) => task.id);
     const part = `${key === undefined ? "text" : key === "name" ? "description" : key} ${file}`;
     if (written.has(part) && written.get(part) === undefined) {

@@ -5,7 +5,7 @@ import { messageOf } from "../errors.ts";
 import type { Files, StoredFile } from "../files.ts";
 import type { Revision, SizeCheck } from "../git/revision.ts";
 import { sizeLimit } from "../input/sizes.ts";
-import { UnsupportedInput } from "../input/text.ts";
+import { errorAt } from "../input/text.ts";
 import { isInEvals, skillFilesUnder } from "../library/layout.ts";
 import { parseSkillFile } from "../library/skill.ts";
 import { isSkillFile, skillFileIn } from "../library/skill-file.ts";
@@ -103,7 +103,7 @@ export class SuiteFiles {
           checkSuite(`The files up to ${path}`, this.#bytes + bytes);
           this.#bytes += bytes;
         } catch (error) {
-          refusals.set(path, new UnsupportedInput({ file: path, line: 1 }, messageOf(error).replace(`${path}: `, "")));
+          refusals.set(path, errorAt({ file: path, line: 1 }, messageOf(error).replace(`${path}: `, "")));
         }
         // Every size is known by the last file, and nothing is read yet.
         if (path === paths.at(-1) && refusals.size > refusedBefore) throw new Error("Some files are too large.");
