@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
+import { Unmeasured } from "../errors.ts";
 import type { Side } from "../gate/series.ts";
 import type { Usage } from "../gate/usage.ts";
 import { mean, sum, unique } from "../lists.ts";
@@ -19,6 +20,7 @@ interface Runs {
   /** Of the tasks that were written from base. */
   findings: readonly TaskFinding[];
   promises: ReadonlyMap<Task, Episodes>;
+  interruption?: string;
 }
 
 interface Judged {
@@ -27,6 +29,8 @@ interface Judged {
   /** Empty for a task with no result. */
   rows: BehaviourRow[];
   finding?: TaskFinding;
+  /** The outage that left a lost rule with no ruling. */
+  interruption?: string;
 }
 
 /** Turns the tasks' results into what the author reads. */
@@ -47,6 +51,7 @@ export async function judgeDrafts(context: DraftingContext, runs: Runs): Promise
       gap: gapIn(context, target, drafted, judged),
     })),
     untestable: drafted.flatMap(({ untestable }) => untestable),
+    unfinished: whyUnfinished(runs, judged),
     rules: {
       tested: sum(targets.map((target) => rulesChanged(target, (rule) => quoted.has(rule)))),
       of: sum(targets.map((target) => rulesChanged(target))),
@@ -58,6 +63,22 @@ export async function judgeDrafts(context: DraftingContext, runs: Runs): Promise
     return finding && confirmed.length > 0 ? { ...finding, confirmed } : [];
   });
   return { behaviour, regressions, usage: usageOf(measured) };
+}
+
+/** Another task may test the same file, but not the rule that this one was for. */
+function whyUnfinished(
+  { targets, drafted, findings, interruption }: Runs,
+  judged: readonly Judged[],
+): string | undefined {
+  const hadNoRoom =
+    drafted.length === 0 && targets.some(({ subjects }) => subjects.some(({ side }) => side === "base"));
+  return [
+    ...judged.map((one) => one.interruption),
+    ...findings.map(({ outcome, stopReason }) => (outcome === "unmeasured" ? stopReason?.failure : undefined)),
+    interruption,
+    ...drafted.map((one) => (one.subject.side === "base" ? one.interruption : undefined)),
+    hadNoRoom ? "The budget leaves no room for them. Raise budget.tokens." : undefined,
+  ].find(Boolean);
 }
 
 function usageOf(measured: readonly Judged[]): Usage | undefined {
@@ -82,6 +103,8 @@ async function judge(context: DraftingContext, { targets, findings, promises }: 
   const target = targets.find(({ subjects }) => subjects.includes(kept.subject)) as Target;
   const change = { prompt: kept.prompt, target, edits: targets.flatMap(({ edits }) => edits) };
 
+  let interruption: string | undefined;
+
   async function rowFor(check: DraftCheck, index: number): Promise<BehaviourRow[]> {
     const tally = (side: readonly GradedEpisode[]): BehaviourRow["before"] => ({
       passed: sum(side.map(({ scores }) => scores[index] ?? 0)),
@@ -99,12 +122,18 @@ async function judge(context: DraftingContext, { targets, findings, promises }: 
       const isSteady = 2 * counts.after.passed >= counts.after.trials;
       return finding.outcome === "unmeasured" || !isSteady ? [] : [{ result: "kept", ...row }];
     }
-    const { result, rule } = await ruleOn(context.models, { check, ...change });
+    const ruling = await ruleOn(context.models, { check, ...change }).catch((error: unknown) => {
+      if (!(error instanceof Unmeasured)) throw error;
+      interruption = `The agent no longer passes "${statement}", and the model could not rule on it. ${error.message}`;
+    });
+    if (!ruling) return [];
+    const { result, rule } = ruling;
     if (result === "regression" && namesLostFile(context, kept)) return [{ result: "dropped", ...row }];
     return [{ result, ...row, ...(rule && { file: rule.file, line: rule.line, now: clipped(rule.text, 600) }) }];
   }
 
-  return { kept, episodes, finding, rows: (await Promise.all(kept.checks.map(rowFor))).flat() };
+  const rows = (await Promise.all(kept.checks.map(rowFor))).flat();
+  return { kept, episodes, finding, rows, interruption };
 }
 
 /** A task that asks for a file by a name that head no longer has would fail there, however sound the move. */

@@ -36,7 +36,7 @@ export async function testWithDrafts(
   const drafted = await withRoutingFromText(context, await draftTasks(context, plan));
   const kept = drafted.flatMap((one) => one.kept);
   const guards = kept.filter(({ subject }) => subject.side === "base");
-  const [{ findings }, promises] = await Promise.all([
+  const [{ findings, interruption }, promises] = await Promise.all([
     measure({
       tasks: guards.map(({ task }) => task),
       run: (task, side, trial) => context.run({ task, variant: change[side], trial }),
@@ -52,6 +52,7 @@ export async function testWithDrafts(
   ]);
   return judgeDrafts(context, {
     targets: plan.targets,
+    interruption,
     drafted,
     findings: findings.map((finding) => blameSandbox(finding, context.base.library)),
     promises: new Map(promises),
@@ -85,7 +86,14 @@ function forgiving(runner: EpisodeRunner, { base, head }: Change): DraftingConte
 async function draftTasks(context: DraftingContext, { room }: DraftPlan): Promise<Drafted[]> {
   const failed = (subject: Subject, error: unknown): Drafted => {
     if (!(error instanceof Unmeasured)) throw error;
-    return { subject, kept: [], rejections: [], untestable: [], failure: messageOf(error) };
+    return {
+      subject,
+      kept: [],
+      rejections: [],
+      untestable: [],
+      failure: messageOf(error),
+      interruption: error.persistence === "lasting" ? undefined : error.message,
+    };
   };
   const [first] = room.keys();
   const refusal = first && (await writeDrafts(context.models, first).catch((error: unknown) => error));

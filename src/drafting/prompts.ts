@@ -65,7 +65,7 @@ A good task:
 - does not give the rule away in its prompt or files, and does not mention the instructions.
 - leads to the file under test. If that is not the main text, ask for something for which the main text sends the agent to that file. Have a script run, on input files, with small stand-ins for any programs that it calls.
 
-A task has 1 to 3 checks, each on one single behaviour that the quoted rule clearly demands in this very task. Every answer that obeys the rule must pass. A judge grades each statement from the agent's messages, tool calls and files, and sees neither the instructions nor any tool's output, so spell out the expected values. Where the rule fixes exact text, also give "text" or "command", and no judge is needed. A check that something is not done passes on an empty answer, so pair it with one that something is done.
+A task has 1 to 3 checks, each on one single behaviour that the quoted rule clearly demands in this very task. Quote without the mark. Every answer that obeys the rule must pass. A judge grades each statement from the agent's messages, tool calls and files, and sees neither the instructions nor any tool's output, so spell out the expected values. Where the rule fixes exact text, also give "text" or "command", and no judge is needed. A check that something is not done passes on an empty answer, so pair it with one that something is done.
 
 Under "untestable", list the marked rules that need what the agent lacks.`;
 
@@ -78,7 +78,7 @@ ${CRAFT}`,
 
   promise: `${ROLE}
 
-Lines that start with "${MARK}" are new. Your tasks will show whether the agent does what they say. Every check must quote a marked line. Test what the new lines ask that the text did not ask before. Where they only reword, shorten or explain the old lines, or ask nothing of the agent, submit no task for them.
+Lines that start with "${MARK}" are new. Your tasks will show whether the agent does what they say. Every check must quote a marked line. The lines under <old> are gone: use them to see what is new, and never quote them. Test what the new lines ask that the text did not ask before. Where they only reword, shorten or explain the old lines, or ask nothing of the agent, submit no task for them.
 
 ${CRAFT}`,
 

@@ -29,7 +29,8 @@ const isAmong = (rules: readonly Rule[], { file, line, text }: Rule): boolean =>
   rules.some((rule) => rule.file === file && rule.line === line && rule.text === text);
 
 /** That a skill should be loaded, only its own description can say. */
-const canState = ({ skill }: Passage, { expect }: DraftCheck): boolean => skill === undefined || skill === expect.loads;
+const canState = ({ skill }: Passage, { expect }: DraftCheck): boolean =>
+  skill === undefined || [expect.loads].flat().includes(skill);
 
 /**
  * Where head has every sentence that the check quotes, untouched or moved. The same words in a place that had them
@@ -59,7 +60,7 @@ function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
   return found.every(Boolean) ? found[0] : undefined;
 }
 
-/** Says what head makes of a rule that the agent no longer follows. A ruling counts only if its quotation bears it out. */
+/** Says what head makes of a rule that the agent no longer follows. A ruling counts only if its quotation bears it out. An outage throws. */
 export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
   const { check, prompt, target, edits } = lost;
   const [onHead, standing] = [target.onHead(), ownWordsIn(lost)];
@@ -83,7 +84,7 @@ export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
   ].join("\n\n");
   const said = await ask(models, { system: INSTRUCTIONS.ruling, text, tool: SUBMIT_RULING, schema: ruling }).catch(
     (error: unknown) => {
-      if (error instanceof Unmeasured) return undefined;
+      if (error instanceof Unmeasured && error.persistence === "lasting") return undefined;
       throw error;
     },
   );

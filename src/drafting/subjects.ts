@@ -25,6 +25,8 @@ export interface Passage {
   path: string;
   /** Set for a description. */
   skill?: string;
+  /** That skill's name on head, where it differs. No request shows it. */
+  newName?: string;
   lines: string[];
   rules: Rule[];
 }
@@ -193,8 +195,8 @@ function descriptionTarget({ base, head }: Libraries, { before, after }: Owner):
   const [passage, ...others] = old ? [old, ...neighbours] : neighbours;
   const component = before ?? base.skills.find(({ name }) => name === passage?.skill);
   const subjects: Subject[] = [];
-  // A renamed skill would fail every check on loading by its old name.
-  if (passage && component && (before ?? after).name === after.name) {
+  if (old && old.skill !== after.name) old.newName = after.name;
+  if (passage && component) {
     const marked = new Set(edits.flatMap(({ removed }) => removed));
     subjects.push({ ...common, side: "base", component, passage, others, marked });
   }

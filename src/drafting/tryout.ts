@@ -34,9 +34,11 @@ export interface Drafted {
   untestable: Behaviour["untestable"];
   /** Why the model wrote nothing. */
   failure?: string;
+  /** The outage or limit that cut the work short. */
+  interruption?: string;
 }
 
-type Tried = { kept?: Kept; rejection?: Rejection };
+type Tried = { kept?: Kept; rejection?: Rejection; interruption?: string };
 
 const NEEDS_NO_SKILL = "the agent passes its checks without these instructions";
 
@@ -91,6 +93,8 @@ async function tryOut(context: DraftingContext, draft: Draft): Promise<Tried> {
     episode = await context.run({ task, variant, trial });
   }
   const fault = faultIn(draft, episode);
+  if (!isScored(episode) && episode.persistence !== "lasting")
+    return { ...rejected(fault ?? ""), interruption: episode.failure };
   if (fault || !isScored(episode)) return rejected(fault ?? "");
 
   const own = episode;
@@ -99,7 +103,8 @@ async function tryOut(context: DraftingContext, draft: Draft): Promise<Tried> {
   const kept = { ...draft, checks, task: checks.length < draft.checks.length ? taskOf({ ...draft, checks }) : task };
   if (part === "description") return { kept: { ...kept, needsSkill: true } };
   const bare = await context.run({ task, variant: { ...variant, library: NO_SKILLS }, trial: 0 });
-  if (!isScored(bare) && bare.persistence === "halted") return rejected(faultIn(draft, bare) ?? "");
+  if (!isScored(bare) && bare.persistence === "halted")
+    return { ...rejected(faultIn(draft, bare) ?? ""), interruption: bare.failure };
   // With no result it is not known to be easy, and the checks do follow from the text.
   if (!isScored(bare) || counted.some((check) => !passes(bare, check))) return { kept: { ...kept, needsSkill: true } };
   // A promise that needs no skill still tells the author that the line adds nothing.
@@ -135,7 +140,13 @@ export async function draftSubject(context: DraftingContext, subject: Subject, r
     tried.push(...(await tryUpTo(spare, [...(second?.drafts ?? []), ...first.drafts])));
   }
   const kept = [true, false].flatMap((needs) => tried.flatMap(({ kept }) => (kept?.needsSkill === needs ? kept : [])));
-  return { subject, kept: kept.slice(0, room), rejections: faults(), untestable: first.untestable };
+  return {
+    subject,
+    kept: kept.slice(0, room),
+    rejections: faults(),
+    untestable: first.untestable,
+    interruption: tried.find((one) => one.interruption)?.interruption,
+  };
 }
 
 /** Where the model wrote no request for a new description, one that it wrote for the skill's text should load the skill. */

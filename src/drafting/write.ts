@@ -123,10 +123,15 @@ function draftCheck(check: ReplyCheck, rules: Rule[], task: { prompt: string; pa
   const { file, line } = rules[0] as Rule;
   const common = { quote: clipped(check.quote, MOST.quote), file, line, rules };
   const negated = check.absent || undefined;
-  const skill = task.passages.find((passage) => passage.rules.includes(rules[0] as Rule))?.skill;
+  const { skill, newName } = task.passages.find((passage) => passage.rules.includes(rules[0] as Rule)) ?? {};
   if (skill !== undefined) {
     const statement = `${negated ? "Does not load" : "Loads"} ${skill} for "${clipped(task.prompt, 70)}"`;
-    return { ...common, statement, expect: { loads: escapeGlob(skill) }, negated };
+    return {
+      ...common,
+      statement,
+      expect: { loads: newName ? [skill, newName].map(escapeGlob) : escapeGlob(skill) },
+      negated,
+    };
   }
   const statement = clipped(check.statement, MOST.statement);
   // Text that the rules do not fix could differ between two right answers, and so give a false block.

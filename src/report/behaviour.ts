@@ -62,6 +62,7 @@ export const behaviourSchema = z.object({
   untestable: z
     .array(z.object({ file: z.string(), line: z.int().positive(), rule: z.string(), reason: z.string() }))
     .describe("Changed rules that the model says cannot be tested here."),
+  unfinished: z.string().optional().describe("Why the test of the old rules did not finish. It makes the mark amber."),
   rules: z.object({ tested: count, of: count }).describe("Changed sentences and lines, and those that a check quotes."),
 });
 
@@ -119,6 +120,9 @@ export function behaviourNotes(behaviour: Behaviour): string[] {
   ];
   return [
     ...(tasks.length > 0 ? [summary.filter(Boolean).join(" ")] : []),
+    ...(behaviour.unfinished
+      ? [`The model-written tasks on the old rules did not finish. ${behaviour.unfinished}`]
+      : []),
     ...untestable
       .slice(0, MOST_UNTESTABLE)
       .map(

@@ -264,6 +264,17 @@ test("one slip of the drafter and one of the agent lose nothing", async () => {
   expect((await run(menu(), menu([...RULES, SPOILER]), parts)).table).toEqual(["regression: Uses a crock. 8"]);
 });
 
+test("a quota that ends at the ruling leaves the run unfinished, and does not block", async () => {
+  const { behaviour, regressions } = await run(menu([STEW]), menu([STEW, SPOILER]), { ruler: () => refuse(402) });
+  expect([behaviour.unfinished, regressions]).toEqual([expect.stringContaining("quota"), []]);
+});
+
+test("a renamed skill's requests follow it, and a loss of them shows", async () => {
+  const renamed = (description) => ({ [MENU]: skillFile("card", description, RULES.join("\n\n")) });
+  expect((await run(menu(), renamed("Takes orders for food. Also lists it."))).table).toEqual([]);
+  expect((await run(menu(), renamed("Helps with meals."))).table).toEqual(['dropped: Loads menu for "I want food." 3']);
+});
+
 test("a check that passed once by luck tests nothing", async () => {
   let luck = 1;
   const lucky = (request) => (luck-- > 0 ? agent(request) : say("Pardon"));
