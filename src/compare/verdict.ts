@@ -94,6 +94,7 @@ function cautionsOf(comparison: Comparison, { measurement, coverage, behaviour }
     failing: authored.some(failsOnHead),
     costlier: Boolean(measurement?.usage?.tokens.rose || measurement?.usage?.calls.rose),
     untested:
+      behaviour?.unfinished !== undefined ||
       coverage.some(({ gap }) => gap) ||
       [...counted, ...authored].some(({ outcome, reached }) => outcome === "unmeasured" && reached) ||
       comparison.unreadable.some(({ skill }) => changed.has(skill ?? "")),
