@@ -18,13 +18,13 @@ export class UnknownModelError extends InputError {
  * `passing` may go better on another trial, `lasting` most likely will not, and `halted` means that the whole run has stopped
  * paying for calls.
  */
-export type Persistence = "passing" | "lasting" | "halted";
+export type FailurePersistence = "passing" | "lasting" | "halted";
 
 /** Ends one episode with no score. */
 export class Unmeasured extends Error {
-  readonly persistence: Persistence;
+  readonly persistence: FailurePersistence;
 
-  constructor(reason: string, persistence: Persistence = "passing") {
+  constructor(reason: string, persistence: FailurePersistence = "passing") {
     super(reason);
     this.persistence = persistence;
   }

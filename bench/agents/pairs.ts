@@ -6,7 +6,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { markdownTable } from "markdown-table";
-import { type Adapter, PROGRAM, type Release } from "../../src/agents/external/adapters/adapter.ts";
+import { type AgentAdapter, type NpmRelease, PROGRAM } from "../../src/agents/external/adapters/adapter.ts";
 import { ADAPTERS, type AdapterName } from "../../src/agents/external/adapters/index.ts";
 import { installRelease } from "../../src/agents/external/install.ts";
 import { openAgent } from "../../src/agents/index.ts";
@@ -55,7 +55,7 @@ const task: Task = {
 };
 
 /** The program with the same settings and a fresh home, but no sandbox and no proxy. Staging it is not timed. */
-async function timeBare(adapter: Adapter, config: Config, program: string, url: string): Promise<number> {
+async function timeBare(adapter: AgentAdapter, config: Config, program: string, url: string): Promise<number> {
   const folder = mkdtempSync(join(root, "bare-"));
   const [home, cwd] = [join(folder, "home"), join(folder, "workspace")];
   const onHost = (words: string): string =>
@@ -85,7 +85,7 @@ async function measure(name: AdapterName, modelName: string, call: object): Prom
   const adapter = ADAPTERS[name];
   const config = configSchema.parse({ agent: name, model: modelName });
   const model = await streamingModel(({ outputs }) => (outputs.length > 0 ? { text: "Done." } : { call }));
-  const program = await installRelease(adapter.release as Release, process.env);
+  const program = await installRelease(adapter.release as NpmRelease, process.env);
   const stateFolder = join(root, name, "state");
   const tape = new Tape({ folder: stateFolder });
   const agent = await openAgent({ config, gateway: new Gateway(config, model.env, tape), stateFolder });

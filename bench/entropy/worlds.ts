@@ -2,7 +2,7 @@ import { mean, range } from "../../src/lists.ts";
 import { seededRandom } from "../../src/random.ts";
 import { pairEntropy, pairKey } from "../../src/research/switches/formulas.ts";
 import type { SurveyOptions } from "../../src/research/switches/survey.ts";
-import type { Pair, Sampler } from "../../src/research/switches/tally.ts";
+import type { Sampler, SkillPair } from "../../src/research/switches/tally.ts";
 
 const TASKS_PER_SKILL = 5;
 const DOMAINS = 10;
@@ -30,7 +30,7 @@ export interface WorldOptions {
 export interface World {
   design: SurveyOptions;
   sampler: Sampler;
-  truth(pair: Pair): number;
+  truth(pair: SkillPair): number;
 }
 
 export function buildWorld({ skills, plant, noisy, seed }: WorldOptions): World {
@@ -38,7 +38,7 @@ export function buildWorld({ skills, plant, noisy, seed }: WorldOptions): World 
   const rates = range(skills).map(() => range(TASKS_PER_SKILL).map(() => (noisy && random() < 0.5 ? random() : SOLID)));
   const names = range(skills).map(String);
   const pairs = names.flatMap((from) => names.filter((to) => to !== from).map((to) => ({ from, to })));
-  const kept = ({ from, to }: Pair): number => (PLANTS[plant](Number(from), Number(to)) ? HARM : 1);
+  const kept = ({ from, to }: SkillPair): number => (PLANTS[plant](Number(from), Number(to)) ? HARM : 1);
   const ratesOf = (skill: string): number[] => rates[Number(skill)] as number[];
   const play = (skill: string, trial: number, share: number, setting: string): number =>
     Number(seededRandom(seed, setting, trial)() < share * (ratesOf(skill)[trial % TASKS_PER_SKILL] as number));

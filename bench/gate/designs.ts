@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { measure, netOf } from "../../src/gate/measure.ts";
-import type { Scored } from "../../src/gate/series.ts";
+import type { ScoredEpisode } from "../../src/gate/series.ts";
 import { mean, range, sum } from "../../src/lists.ts";
 import { type Random, seededRandom } from "../../src/random.ts";
 import type { Rates, Scenario, World } from "./worlds.ts";
@@ -20,7 +20,7 @@ class SimulatedModel {
     this.#random = random;
   }
 
-  async run(checks: readonly Rates[], side: keyof Rates): Promise<Scored> {
+  async run(checks: readonly Rates[], side: keyof Rates): Promise<ScoredEpisode> {
     this.counts[side === "none" ? "withoutSkills" : "episodes"]++;
     if (this.#waiting++ % AT_ONCE === 0) this.counts.rounds++;
     await nextTurn();

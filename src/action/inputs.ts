@@ -30,9 +30,9 @@ export const inputsSchema = z
     error: 'It is for the job that joins the shards. Remove it where "shard" is set.',
   });
 
-export type Inputs = z.output<typeof inputsSchema>;
+export type ActionInputs = z.output<typeof inputsSchema>;
 
-export function readInputs(): Inputs {
+export function readInputs(): ActionInputs {
   const given = Object.keys(inputsSchema.shape).map((name) => [name, getInput(name) || undefined]);
   const { data, error } = inputsSchema.safeParse(Object.fromEntries(given));
   if (data) return data;

@@ -6,15 +6,15 @@ import { context } from "@actions/github";
 import { InputError } from "../errors.ts";
 import { defaultBranchOf, type WorkflowEvent } from "../github/events.ts";
 import { gateOf } from "../github/gate.ts";
-import type { Target } from "../github/job.ts";
+import type { JobTarget } from "../github/job.ts";
 import { connect } from "../github/rest.ts";
 import { type ActionsJob, actionsJob, cleanUp, serve } from "../github/serve.ts";
 import { supplyIdentityTokens } from "../models/providers/identity.ts";
 import { inert } from "../report/plain.ts";
 import { finish } from "./finish.ts";
-import { type Inputs, readInputs } from "./inputs.ts";
+import { type ActionInputs, readInputs } from "./inputs.ts";
 
-const noteUnfinished = (target: Target | null): void => saveState("unfinished", JSON.stringify(target));
+const noteUnfinished = (target: JobTarget | null): void => saveState("unfinished", JSON.stringify(target));
 
 export async function mainStep(): Promise<void> {
   // Lets a run that needs real programs install the sandbox, on a runner that GitHub throws away.
@@ -38,7 +38,7 @@ export async function postStep(unfinished: string): Promise<void> {
 const warn = (message: string): void => warning(inert(message));
 
 /** The job and its event, from the runner's environment. */
-function setUp(inputs: Inputs): { job: ActionsJob; event: WorkflowEvent } {
+function setUp(inputs: ActionInputs): { job: ActionsJob; event: WorkflowEvent } {
   const { repo: repository, serverUrl, apiUrl, runId } = context;
   const event = { name: context.eventName, payload: context.payload, ref: context.ref, commit: context.sha };
   if (inputs["badge-branch"] === defaultBranchOf(event)) {

@@ -2,7 +2,7 @@ import type { Files } from "../files.ts";
 import type { Intervention } from "../harness/layers/context.ts";
 import type { Harness } from "../harness/schema.ts";
 import type { Library } from "../library/library.ts";
-import type { Caller, ModelConfig } from "../models/gateway.ts";
+import type { CallContext, ModelConfig } from "../models/gateway.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 
 export type Step =
@@ -44,7 +44,7 @@ export interface Trace {
   fingerprint: string;
 }
 
-export interface Attempt {
+export interface AgentAttempt {
   trace: Trace;
   /** The workspace as the agent left it. */
   files: Files;
@@ -60,7 +60,7 @@ export interface AgentRequest<Task extends TaskInput = TaskInput> {
   task: Task;
   library: Library;
   harness?: Harness;
-  caller: Caller;
+  caller: CallContext;
   probe?: Probe;
 }
 
@@ -70,7 +70,7 @@ export interface Agent {
   episodesAtOnce: number;
   /** Where its commands run. A task's set-up and its grading script run there too, with the same programs. */
   sandbox: Sandbox;
-  run(assignment: AgentRequest): Promise<Attempt>;
+  run(assignment: AgentRequest): Promise<AgentAttempt>;
   close(): Promise<void>;
 }
 

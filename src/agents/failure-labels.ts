@@ -3,10 +3,10 @@ import { writtenCalls } from "../harness/written-calls.ts";
 import { groupBy, sortBy } from "../lists.ts";
 import { clipped } from "../words.ts";
 import type { Trace } from "./agent.ts";
-import { type Call, toolName } from "./tool-names.ts";
+import { type ToolCallStep, toolName } from "./tool-names.ts";
 
 export const LABELS = ["action", "contract", "trajectory", "reasoning"] as const;
-export type Label = (typeof LABELS)[number];
+export type FailureLabel = (typeof LABELS)[number];
 
 /** In the order in which they are tried. */
 const PATTERNS = {
@@ -25,20 +25,20 @@ const PATTERNS = {
   "out of steps": "trajectory",
   "out of context": "trajectory",
   "wrong result": "reasoning",
-} as const satisfies Record<string, Label>;
+} as const satisfies Record<string, FailureLabel>;
 
-export type Pattern = keyof typeof PATTERNS;
+export type FailurePattern = keyof typeof PATTERNS;
 
 export interface Failure {
-  label: Label;
-  pattern: Pattern;
+  label: FailureLabel;
+  pattern: FailurePattern;
   evidence: string;
   /** The call that shows it. */
-  call?: Call;
+  call?: ToolCallStep;
 }
 
 /** How our tools and other agents' word each error. The first that fits a call is its error. */
-const ERRORS: [Pattern, RegExp][] = [
+const ERRORS: [FailurePattern, RegExp][] = [
   ["unknown tool", /no tool named|no such tool|unknown tool|unavailable tool|unsupported call/i],
   ["wrong arguments", /arguments must be|InputValidationError|invalid arguments|parse function arguments/i],
   ["no such skill", /no skill named|unknown skill|skill .{1,80} not found/i],
@@ -54,7 +54,7 @@ const ERROR_LINES = [
   /^[\w./-]+: .*(?:no such file|command not found)/i,
 ];
 
-function errorOf(call: Call): { pattern: Pattern; line: string } | undefined {
+function errorOf(call: ToolCallStep): { pattern: FailurePattern; line: string } | undefined {
   const lines = call.output.trim().split("\n");
   // A shell prints its errors last, and any other tool first.
   const isError = (line: string): boolean => ERROR_LINES.some((form) => form.test(line));
@@ -67,17 +67,17 @@ function errorOf(call: Call): { pattern: Pattern; line: string } | undefined {
   return undefined;
 }
 
-const shown = ({ tool, input }: Call): string => clipped(`${tool} ${JSON.stringify(input)}`, 120);
+const shown = ({ tool, input }: ToolCallStep): string => clipped(`${tool} ${JSON.stringify(input)}`, 120);
 
 type Sign = Omit<Failure, "label">;
 
 /** An error that the agent got over, by a later sound call to that tool, is not why it failed. */
-function lastingErrors(calls: readonly Call[]): Sign[] {
+function lastingErrors(calls: readonly ToolCallStep[]): Sign[] {
   const errors = calls.map(errorOf);
   return calls.flatMap((call, index) => {
     const error = errors[index];
     if (!error) return [];
-    const mends = (later: Call, at: number): boolean =>
+    const mends = (later: ToolCallStep, at: number): boolean =>
       at > index && !errors[at] && (error.pattern === "unknown tool" || later.tool === call.tool);
     const evidence = `${shown(call)} gave: ${clipped(error.line, 160)}`;
     return calls.some(mends) ? [] : [{ pattern: error.pattern, call, evidence }];
@@ -85,7 +85,7 @@ function lastingErrors(calls: readonly Call[]): Sign[] {
 }
 
 /** Counting equal calls wherever they stand also finds an agent that goes back and forth between two. */
-function repetition(calls: readonly Call[]): Sign | undefined {
+function repetition(calls: readonly ToolCallStep[]): Sign | undefined {
   const groups = groupBy(calls, ({ tool, input, output }) => JSON.stringify([tool, input, output]));
   const [most = []] = sortBy(groups.values(), ({ length }) => -length);
   const [call] = most;

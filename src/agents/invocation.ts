@@ -4,7 +4,7 @@ import { type Library, ofKind } from "../library/library.ts";
 import type { TaskInput } from "./agent.ts";
 
 /** A component that the user asks for by name. */
-export interface Invocation {
+export interface ComponentInvocation {
   component: Component;
   /** What follows the name. */
   words: string;
@@ -23,14 +23,14 @@ export function componentNamed(
 }
 
 /** For a user's turn that begins with `/name`. */
-export function invocationIn(text: string, library: Library): Invocation | undefined {
+export function invocationIn(text: string, library: Library): ComponentInvocation | undefined {
   const [typed, name = ""] = /^\/(\S+)\s*/.exec(text) ?? [];
   const component = componentNamed(library, name);
   return component && { component, words: text.slice(typed?.length) };
 }
 
 /** What a task's `start` asks for, unless its prompt does so itself. */
-export function startOf({ start, prompt }: TaskInput, library: Library): Invocation | undefined {
+export function startOf({ start, prompt }: TaskInput, library: Library): ComponentInvocation | undefined {
   const component = start === undefined ? undefined : componentNamed(library, start, ["skill", "command", "subagent"]);
   return component && !invocationIn(prompt, library) ? { component, words: prompt } : undefined;
 }

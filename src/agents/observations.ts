@@ -4,11 +4,11 @@ import type { Component } from "../library/component.ts";
 import { type Library, ofKind } from "../library/library.ts";
 import type { Skill } from "../library/skill.ts";
 import { unique } from "../lists.ts";
-import { type Billed, estimateTokens, type Said } from "../models/model.ts";
+import { type AssistantTurn, estimateTokens, type ReplyWithUsage } from "../models/model.ts";
 import type { Step, TaskInput, Trace } from "./agent.ts";
 import { staged } from "./sandbox/sandbox.ts";
 import { commandsOf, onlyViews } from "./shell-commands.ts";
-import type { Call } from "./tool-names.ts";
+import type { ToolCallStep } from "./tool-names.ts";
 
 const OPENING_CHARACTERS = 80;
 const NOT_FOUND =
@@ -35,7 +35,7 @@ export function isOwnModule(module: string, files: Files): boolean {
 }
 
 /** A skill or a file that is only shown may well talk of a missing program. */
-export function missingInCall(call: Call, files: Files): { programs: string[]; modules: string[] } {
+export function missingInCall(call: ToolCallStep, files: Files): { programs: string[]; modules: string[] } {
   const commands = commandsOf(call);
   const ranPrograms = !commands.every(onlyViews);
   const wasCalled = (name: string): boolean => ranPrograms || commands.some(({ program }) => program === name);
@@ -75,7 +75,7 @@ export const namingFolders = (library: Library, loaded: readonly Component[]): s
 export const refusalStep = (reason: string): Step => ({ kind: "agent", text: `(Refused: ${reason})` });
 
 /** Some servers report no usage, and a rise in tokens must still show. */
-export const tokensOf = (request: unknown, { usage, text, calls }: Billed & Said): number =>
+export const tokensOf = (request: unknown, { usage, text, calls }: ReplyWithUsage & AssistantTurn): number =>
   usage.input > 0 ? usage.input + usage.output : estimateTokens(JSON.stringify([request, text, calls]));
 
 /** The skills whose instructions a shell command showed. Listing a `SKILL.md`, or reading another, is no load. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Call, toolName } from "./tool-names.ts";
+import { type ToolCallStep, toolName } from "./tool-names.ts";
 
 /** One program's call within a shell command. */
 export interface SimpleCommand {
@@ -38,7 +38,7 @@ export function splitCommand(text: string): SimpleCommand[] {
 const IN_SCRIPT = /\bcmd"?:\s*(["'`])((?:\\.|(?!\1)[^\\])*)\1/gs;
 
 /** What any agent's call to its shell runs. Other calls run nothing. */
-export function commandsOf({ tool, input }: Call): SimpleCommand[] {
+export function commandsOf({ tool, input }: ToolCallStep): SimpleCommand[] {
   if (toolName(tool) !== "bash") return [];
   const text = [input.command ?? input.cmd ?? ""].flat().join(" ");
   const inScript = tool === "exec" ? [...text.matchAll(IN_SCRIPT)].map(([, , command = ""]) => command) : [];

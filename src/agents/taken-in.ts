@@ -8,7 +8,7 @@ import { folderName } from "./external/staging.ts";
 import { missingInCall, namingFolders } from "./observations.ts";
 import { unstaged, WORKSPACE } from "./sandbox/sandbox.ts";
 import { commandsOf, onlyViews, unescaped } from "./shell-commands.ts";
-import { type Call, toolName } from "./tool-names.ts";
+import { type ToolCallStep, toolName } from "./tool-names.ts";
 
 /** How each agent's shell says that a command failed. A pipe can hide the status, but not a traceback. */
 const FAILED =
@@ -18,7 +18,7 @@ const IMPORT = /^(?:source |\. |import |(?:const|let|var) .*require\(|\} from |e
 /** Agents' file tools cut lines that are much longer. */
 const LINE_CHARACTERS = 200;
 
-export interface EpisodeRecord {
+export interface EpisodeReads {
   task: TaskInput;
   library: Library;
   steps: readonly Step[];
@@ -32,7 +32,7 @@ export interface EpisodeRecord {
 }
 
 /** Which of the library's files reached the model whole or were put to work, and why others that it tried were not. */
-export function filesTakenIn(record: EpisodeRecord): Required<Pick<Trace, "takenIn" | "refused">> {
+export function filesTakenIn(record: EpisodeReads): Required<Pick<Trace, "takenIn" | "refused">> {
   const { library, steps, given, opened } = record;
   const calls = steps.filter((step) => step.kind === "call");
   const used = new Set(given);
@@ -74,9 +74,9 @@ function shareShown(text: string, seen: string): number {
 }
 
 /** Whether a call ran more than viewers, with no failure, so that the files opened during it were put to work. */
-export const ranPrograms = (call: Call): boolean => !commandsOf(call).every(onlyViews) && !failureOf(call);
+export const ranPrograms = (call: ToolCallStep): boolean => !commandsOf(call).every(onlyViews) && !failureOf(call);
 
-function failureOf(call: Call, files: Files = new Map()): string | undefined {
+function failureOf(call: ToolCallStep, files: Files = new Map()): string | undefined {
   const { programs, modules } = missingInCall(call, files);
   const lacking = [...programs, ...modules.map((module) => `the module ${module.replace(/^\w+:/, "")}`)];
   if (lacking.length > 0) return `could not run, since the sandbox lacks ${listed(lacking)}`;
@@ -86,7 +86,7 @@ function failureOf(call: Call, files: Files = new Map()): string | undefined {
 }
 
 /** The library's files that a call gives to a program that works with them, and those that it only asks to see. */
-function filesNamedBy(call: Call, record: EpisodeRecord): { run: string[]; shown: string[] } {
+function filesNamedBy(call: ToolCallStep, record: EpisodeReads): { run: string[]; shown: string[] } {
   const { path, file_path, filePath } = call.input;
   const folders = namingFolders(record.library, record.loaded);
   if (toolName(call.tool) === "read_file")
@@ -106,7 +106,7 @@ function filesNamedBy(call: Call, record: EpisodeRecord): { run: string[]; shown
 }
 
 /** What `word` names from the first of `folders` where it names anything. A `*` may stand in its last part. */
-function filesAt(word: string, folders: readonly string[], { task, library, projectFiles }: EpisodeRecord): string[] {
+function filesAt(word: string, folders: readonly string[], { task, library, projectFiles }: EpisodeReads): string[] {
   for (const folder of folders) {
     const absolute = posix.resolve(folder, word.replace(/^~/, "/home"));
     const inWorkspace = posix.relative(WORKSPACE, absolute);

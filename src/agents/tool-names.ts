@@ -29,10 +29,10 @@ export const isAllowed = (tool: string, allowed?: readonly string[]): boolean =>
 export const toolsAllowed = (allowed: readonly string[], names: Record<ToolName, string[]>): string[] =>
   unique(["skill", ...allowed].flatMap((name) => names[toolName(name) as ToolName] ?? name.replace(/\(.*/s, "")));
 
-export type Call = Step & { kind: "call" };
+export type ToolCallStep = Step & { kind: "call" };
 
 /** A call's input as JSON, as it was made and as Claude Code would spell it, since patterns are written for either. */
-export function inputSpellings({ tool, input }: Call): string[] {
+export function inputSpellings({ tool, input }: ToolCallStep): string[] {
   const renamed: Record<string, string> =
     toolName(tool) === "skill" ? { name: "skill" } : { path: "file_path", filePath: "file_path", cmd: "command" };
   const entries = Object.entries(input).map(([key, value]) => [renamed[key] ?? key, value]);

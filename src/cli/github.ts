@@ -12,7 +12,7 @@ import { openPullRequest, type PullRequestAddress } from "../github/other-ci.ts"
 import { gatePullRequest } from "../github/pull-request.ts";
 import { inert } from "../report/plain.ts";
 
-export interface GitHubOptions extends CommonOptions, PullRequestAddress {
+export interface GitHubCommandOptions extends CommonOptions, PullRequestAddress {
   approve?: string;
   name?: string;
   runUrl?: string;
@@ -23,7 +23,7 @@ const PROGRESS_SECONDS = 60;
 
 const warn = (message: string): void => console.error(inert(message));
 
-export async function github(options: GitHubOptions): Promise<number> {
+export async function github(options: GitHubCommandOptions): Promise<number> {
   const token = process.env.GITHUB_TOKEN;
   if (!token) throw new InputError("GITHUB_TOKEN is not set. Set it to a token that can write comments and statuses.");
   const { root, configFile, stateFolder, out } = await placeForReport(options);

@@ -14,7 +14,7 @@ import { type Library, NO_SKILLS } from "../library/library.ts";
 import { readLibrary } from "../library/read.ts";
 import { unique } from "../lists.ts";
 import { Budget } from "../models/budget.ts";
-import { type Caller, Gateway } from "../models/gateway.ts";
+import { type CallContext, Gateway } from "../models/gateway.ts";
 import type { ModelRequest } from "../models/model.ts";
 import { priceOf } from "../models/prices.ts";
 import { endpointOf } from "../models/providers/index.ts";
@@ -26,7 +26,7 @@ import { clipped } from "../words.ts";
 import { type CommonOptions, placeOf } from "./session.ts";
 
 /** How one part of the set-up fared. Where it failed, `text` ends with the fix. */
-export interface Finding {
+export interface DoctorFinding {
   subject: string;
   ok: boolean;
   text: string;
@@ -63,13 +63,13 @@ export async function doctor(options: CommonOptions): Promise<number> {
   return findings.every(({ ok }) => ok) ? 0 : BAD_SET_UP;
 }
 
-export const renderFindings = (findings: readonly Finding[]): string =>
+export const renderFindings = (findings: readonly DoctorFinding[]): string =>
   findings
     .map(({ subject, ok, text }) => inert(`${ok ? "✓" : "✗"} ${subject}: ${text}`.replace(/\s+/g, " ")))
     .join("\n");
 
 /** Calls each model once, with no retry and no replay, and starts each sandbox and agent. */
-export async function examine(config: Config, options: ExamineOptions): Promise<Finding[]> {
+export async function examine(config: Config, options: ExamineOptions): Promise<DoctorFinding[]> {
   const { env = process.env } = options;
   prepareStateFolder(options.stateFolder);
   const folder = mkdtempSync(join(tmpdir(), "regression-tax-doctor-"));
@@ -95,7 +95,7 @@ export async function examine(config: Config, options: ExamineOptions): Promise<
 }
 
 /** Our own errors say how to mend them. Any other is a fault in this program. */
-async function finding(subject: string, attempt: () => Promise<string>): Promise<Finding> {
+async function finding(subject: string, attempt: () => Promise<string>): Promise<DoctorFinding> {
   try {
     return { subject, ok: true, text: await attempt() };
   } catch (error) {
@@ -104,7 +104,7 @@ async function finding(subject: string, attempt: () => Promise<string>): Promise
   }
 }
 
-const callerFor = (config: Config): Caller => ({ trial: 0, priority: 0, budget: new Budget(config.budget) });
+const callerFor = (config: Config): CallContext => ({ trial: 0, priority: 0, budget: new Budget(config.budget) });
 
 async function greet(
   name: string,
@@ -125,7 +125,7 @@ async function greet(
   return `Answered${reply.model && ` as ${clipped(reply.model, 100)}`}${login}. ${cost}`;
 }
 
-async function examineAgent(config: Config, gateway: Gateway, options: ExamineOptions): Promise<Finding[]> {
+async function examineAgent(config: Config, gateway: Gateway, options: ExamineOptions): Promise<DoctorFinding[]> {
   const { stateFolder, library = NO_SKILLS, tasks = [] } = options;
   const hasPrograms = needsPrograms([library], tasks);
   let agent: Agent | undefined;

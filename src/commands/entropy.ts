@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import { columns, inert } from "../report/plain.ts";
 import { prepareStudy, type Study } from "../research/entropy/prepare.ts";
 import type { EntropyReport } from "../research/entropy/schema.ts";
-import { type Extras, runStudy } from "../research/entropy/study.ts";
+import { type ChainExportOptions, runStudy } from "../research/entropy/study.ts";
 import * as words from "../research/entropy/summary.ts";
 import { writeFindings } from "../research/entropy/write.ts";
 import { allowanceFor } from "../research/switches/survey.ts";
@@ -10,7 +10,7 @@ import { counted } from "../words.ts";
 import { type CommonOptions, EXIT, placeOf, showWritten, withProgress } from "./session.ts";
 
 /** It measures and does not gate, so only an unfinished run fails. */
-export async function entropy(options: CommonOptions & Extras & { plan?: boolean }): Promise<number> {
+export async function entropy(options: CommonOptions & ChainExportOptions & { plan?: boolean }): Promise<number> {
   if (options.steps && !options.compose && !options.export) {
     throw new InputError("--steps sets the length of composed or exported chains. Add --compose or --export.");
   }

@@ -1,6 +1,6 @@
 import { splitRuns } from "../compare/compare.ts";
 import type { Comparison } from "../compare/comparison.ts";
-import { type Plan, planOf } from "../compare/estimate.ts";
+import { type CostPlan, planOf } from "../compare/estimate.ts";
 import { EpisodeRunner } from "../episodes/runner.ts";
 import { inert } from "../report/plain.ts";
 import { counted } from "../words.ts";
@@ -19,7 +19,7 @@ export async function showPlans(comparison: Comparison, stateFolder: string): Pr
   return fits ? EXIT.pass : EXIT.inconclusive;
 }
 
-function describePlan(plan: Plan, budget: number): string {
+function describePlan(plan: CostPlan, budget: number): string {
   const { tasks, reached, recorded, drafts, episodes, calls, tokens, dollars, refusal } = plan;
   if (tasks + drafts === 0) return "The verdict on this change needs no model call.";
   const own = `${counted(tasks, "task")} sampled, ${reached} of them reached by the change.`;

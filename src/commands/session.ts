@@ -16,7 +16,7 @@ export interface CommonOptions {
 }
 
 /** Where a command works. */
-export interface Place {
+export interface CommandPaths {
   root: string;
   /** From the root, when the user named one. */
   configFile?: string;
@@ -24,7 +24,7 @@ export interface Place {
   out: string;
 }
 
-export async function placeOf({ config, out }: CommonOptions): Promise<Place> {
+export async function placeOf({ config, out }: CommonOptions): Promise<CommandPaths> {
   const root = await repositoryRoot(process.cwd());
   const stateFolder = join(root, STATE_FOLDER);
   return {
@@ -36,7 +36,7 @@ export async function placeOf({ config, out }: CommonOptions): Promise<Place> {
 }
 
 /** First removes the last run's report, which CI would take for this run's if this one fails or is killed. */
-export async function placeForReport(options: CommonOptions): Promise<Place> {
+export async function placeForReport(options: CommonOptions): Promise<CommandPaths> {
   // Even finding the repository can fail.
   if (options.out) removeReport(options.out);
   const place = await placeOf(options);

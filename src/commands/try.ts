@@ -2,7 +2,7 @@ import { type LoadedRevision, loadRevision } from "../compare/load.ts";
 import { episodeReport } from "../compare/task-report.ts";
 import { EpisodeRunner, type RunnerOptions } from "../episodes/runner.ts";
 import { InputError } from "../errors.ts";
-import { type Failed, isScored } from "../gate/series.ts";
+import { isScored, type UnmeasuredEpisode } from "../gate/series.ts";
 import { priced } from "../models/budget.ts";
 import { nearestIds, showTriedTask, type TriedTask } from "../report/explain.ts";
 import { inert, paintFor } from "../report/plain.ts";
@@ -29,7 +29,7 @@ export async function tryTask(
   { project, variant }: LoadedRevision,
   { id, trial }: { id: string; trial: number },
   options: RunnerOptions,
-): Promise<TriedTask | Failed> {
+): Promise<TriedTask | UnmeasuredEpisode> {
   const {
     config,
     suite: { tasks },

@@ -20,12 +20,12 @@ import { crowdingNotes } from "./crowding.ts";
 import { withAuthorsLines } from "./lines.ts";
 import { failurePatterns, taskReport } from "./task-report.ts";
 import type { Trials } from "./trials.ts";
-import { type Decision, failsOnHead, sortFindings } from "./verdict.ts";
+import { failsOnHead, sortFindings, type VerdictDecision } from "./verdict.ts";
 
 /** What a run produced. One that needed no episode has only the first two. */
-export interface Results {
+export interface RunResults {
   comparison: Comparison;
-  decision: Decision;
+  decision: VerdictDecision;
   trials?: Trials;
   coverage?: Report["coverage"];
   drafted?: DraftResults;
@@ -36,7 +36,7 @@ export interface Results {
   replay?: boolean;
 }
 
-export function assembleReport(results: Results): Report {
+export function assembleReport(results: RunResults): Report {
   const { comparison, decision, trials, diagnosis } = results;
   const { config, rules } = comparison;
   const measurement = trials?.measurement;
@@ -156,7 +156,7 @@ function conditionsOn(side: Side, tasks: readonly TaskReport[]): Report["conditi
   return { none: under("none"), descriptions: under("descriptions"), full: under("full") };
 }
 
-function costOf({ comparison: { config, base, head, tasks }, spent }: Results): Report["cost"] {
+function costOf({ comparison: { config, base, head, tasks }, spent }: RunResults): Report["cost"] {
   const added = (...parts: (Spending | undefined)[]): Report["cost"]["diagnosis"] => priced(totalSpending(parts));
   // Under retrieval each task has a listing of its own.
   const listingTokens = (library: Library): number => {

@@ -5,7 +5,7 @@ import { groupBy } from "../lists.ts";
 import { followRenames } from "../tasks/graders/loads.ts";
 import { widenSample } from "../tasks/sample.ts";
 import { skillsOf, type Task, taskDigest } from "../tasks/task.ts";
-import { type Comparison, changedNames, type Proposal } from "./comparison.ts";
+import { type AuthorsTask, type Comparison, changedNames } from "./comparison.ts";
 import type { Project } from "./project.ts";
 
 interface TaskChoice {
@@ -63,7 +63,7 @@ export function chooseTasks({ project, own = project, base, head, changes }: Tas
 const contentOf = (task: Task): string => taskDigest({ ...task, id: "", skill: undefined });
 
 /** Head's tasks that base lacks. Ids often count places in a file, so a task is known by its prompt first. */
-function proposalsOf(onHead: readonly Task[], onBase: readonly Task[]): Proposal[] {
+function proposalsOf(onHead: readonly Task[], onBase: readonly Task[]): AuthorsTask[] {
   const [known, kept] = [onBase, onHead].map((tasks) => new Set(tasks.map(contentOf))) as [Set<string>, Set<string>];
   const fresh = onHead.filter((task) => !known.has(contentOf(task)));
   const lost = new Set(onBase.filter((task) => !kept.has(contentOf(task))));

@@ -12,21 +12,21 @@ import { skillsOf, type Task } from "../tasks/task.ts";
 import type { UnreadableTask } from "../tasks/unreadable.ts";
 
 /** A task as the pull request has it. */
-export interface Proposal {
+export interface AuthorsTask {
   task: Task;
   /** Base's version, where it is a rewrite. */
   replaces?: Task;
 }
 
 /** The config's, and what follows from who sent the change. */
-export type Rules = Config["gate"] & { trustsAuthor?: boolean };
+export type VerdictRules = Config["gate"] & { trustsAuthor?: boolean };
 
 /** Two variants and the tasks to compare them on: all that a run needs, read and found sound. */
 export interface Comparison {
   base: Variant;
   head: Variant;
   tasks: Task[];
-  rules: Rules;
+  rules: VerdictRules;
   /** How episodes are run and paid for. */
   config: Config;
   /** Numbers the trials after the first. */
@@ -50,7 +50,7 @@ export interface Comparison {
   /** The rest of the suite, from which the run may take more. */
   unsampled: Task[];
   /** The author's own tasks, which are among `tasks`. */
-  proposals: Proposal[];
+  proposals: AuthorsTask[];
   /** Skills that were removed with their tasks. */
   retired: NonNullable<Report["retired"]>;
   unreadable: readonly UnreadableTask[];

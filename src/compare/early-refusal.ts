@@ -2,40 +2,40 @@
 import { digest } from "../digest.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import type { Variant } from "../episodes/variant.ts";
-import { isScored, type Scored } from "../gate/series.ts";
+import { isScored, type ScoredEpisode } from "../gate/series.ts";
 import { mean, sortBy, sum } from "../lists.ts";
 import {
-  type Amount,
   Budget,
   dollarsFor,
   inWords,
   type Price,
+  type SpendingAmount,
+  type SpendingUnit,
   tokensFor,
   totalSpending,
   UNITS,
-  type Unit,
 } from "../models/budget.ts";
-import { estimateTokens, NO_USAGE, type Usage } from "../models/model.ts";
+import { estimateTokens, NO_USAGE, type TokenUsage } from "../models/model.ts";
 import { priceOf } from "../models/prices.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Comparison } from "./comparison.ts";
 
 /** The call at which the tape ran out. */
-export interface Miss {
+export interface TapeMiss {
   key: string;
-  expected: Usage;
+  expected: TokenUsage;
 }
 
 /** How far a first trial's episode gets on the tape. */
-export interface Rehearsal {
-  replayed: Usage[];
-  missed?: Miss;
+export interface TapeReplay {
+  replayed: TokenUsage[];
+  missed?: TapeMiss;
   /** Where the tape has all of it. */
-  episode?: Scored;
+  episode?: ScoredEpisode;
 }
 
-export async function rehearse(runner: EpisodeRunner, task: Task, variant: Variant): Promise<Rehearsal> {
-  const rehearsal: Rehearsal = { replayed: [] };
+export async function rehearse(runner: EpisodeRunner, task: Task, variant: Variant): Promise<TapeReplay> {
+  const rehearsal: TapeReplay = { replayed: [] };
   const episode = await runner.runAnew({
     task,
     variant,
@@ -84,7 +84,7 @@ export async function earlyRefusal(runner: EpisodeRunner, comparison: Comparison
 }
 
 /** Set when the next unrecorded calls alone would pass a cap. */
-export function refusalOfRequests(budget: Budget, misses: readonly Miss[], price?: Price): string | undefined {
+export function refusalOfRequests(budget: Budget, misses: readonly TapeMiss[], price?: Price): string | undefined {
   const input = sum([...new Map(misses.map(({ key, expected }) => [key, expected.input])).values()]);
   const tokens = input * LEAST_OF_ESTIMATE;
   // A provider that has a price for its cache may hold all of it there.
@@ -111,12 +111,12 @@ async function pilot(
 ): Promise<string | undefined> {
   const { budget } = runner;
   const waiting = sortBy(tasks, ({ id }) => digest("pilot", id));
-  const costs: Amount[] = [];
-  const spent = (unit: Unit): number => sum(costs.map((cost) => cost[unit]));
+  const costs: SpendingAmount[] = [];
+  const spent = (unit: SpendingUnit): number => sum(costs.map((cost) => cost[unit]));
   while (waiting.length > PILOT.batch) {
     const batch = waiting.splice(0, PILOT.batch);
     costs.push(...(await Promise.all(batch.map((task) => costOfFirstTrial(runner, comparison, task)))));
-    const odds = (unit: Unit): number =>
+    const odds = (unit: SpendingUnit): number =>
       oddsAgainst(
         budget.cap(unit),
         costs.map((cost) => cost[unit]),
@@ -146,19 +146,23 @@ export function oddsAgainst(cap: number, costs: readonly number[], count: number
   return mean(STAKES.map((stake) => ratios.reduce((odds, ratio) => odds * (1 - stake + stake * ratio), 1)));
 }
 
-async function costOfFirstTrial(runner: EpisodeRunner, { base, head }: Comparison, task: Task): Promise<Amount> {
-  const paid: Amount[] = [];
-  const onPaid = (usage: Usage, price?: Price): void => void paid.push(costOf(usage, price));
+async function costOfFirstTrial(
+  runner: EpisodeRunner,
+  { base, head }: Comparison,
+  task: Task,
+): Promise<SpendingAmount> {
+  const paid: SpendingAmount[] = [];
+  const onPaid = (usage: TokenUsage, price?: Price): void => void paid.push(costOf(usage, price));
   await Promise.all(
     [base, head].map((variant) => runner.run({ task, variant, trial: 0, priority: PRIORITY.first, onPaid })),
   );
   return totalSpending(paid);
 }
 
-export const costOf = (usage: Usage, price?: Price): Amount => ({
+export const costOf = (usage: TokenUsage, price?: Price): SpendingAmount => ({
   tokens: tokensFor(usage, price),
   dollars: dollarsFor(usage, price),
 });
 
-const tooSmall = (budget: Budget, unit: Unit): string =>
+const tooSmall = (budget: Budget, unit: SpendingUnit): string =>
   `The budget of ${inWords(budget.cap(unit), unit)} is too small for this run`;

@@ -1,19 +1,19 @@
 import { plannedDrafts } from "../drafting/plan.ts";
 import type { EpisodeRunner } from "../episodes/runner.ts";
 import { SIDES, type Side } from "../gate/series.ts";
-import { type Retries, usualRetries } from "../gate/simulate.ts";
+import { type RetryCounts, usualRetries } from "../gate/simulate.ts";
 import { descriptionsOnly } from "../library/conditions.ts";
 import { sortBy, sum } from "../lists.ts";
-import { estimateTokens, NO_USAGE, type Usage } from "../models/model.ts";
+import { estimateTokens, NO_USAGE, type TokenUsage } from "../models/model.ts";
 import { priceOf } from "../models/prices.ts";
 import type { Task } from "../tasks/task.ts";
 import { type Comparison, changesHarness, needsEpisodes, roleIn, targetedBy, wantsDrafts } from "./comparison.ts";
-import { costOf, type Rehearsal, refusalOfRequests, rehearse } from "./early-refusal.ts";
+import { costOf, refusalOfRequests, rehearse, type TapeReplay } from "./early-refusal.ts";
 
 /** For what the tape cannot tell yet. */
 const USUAL = { calls: 4, growthTokens: 1000, outputTokens: 300, outputShare: 0.1 };
 
-export interface Plan {
+export interface CostPlan {
   tasks: number;
   /** Tasks that the change is expected to reach. */
   reached: number;
@@ -32,7 +32,7 @@ export interface Plan {
   refusal?: string;
 }
 
-interface Rehearsed extends Record<Side, Rehearsal> {
+interface Rehearsed extends Record<Side, TapeReplay> {
   task: Task;
 }
 
@@ -40,11 +40,11 @@ interface Rehearsed extends Record<Side, Rehearsal> {
 interface Item {
   side: Side;
   episodes: number;
-  calls: readonly Usage[];
+  calls: readonly TokenUsage[];
 }
 
 /** Replays every first trial as far as the tape goes, and simulates the retries. Makes no call. */
-export async function planOf(runner: EpisodeRunner, comparison: Comparison): Promise<Plan> {
+export async function planOf(runner: EpisodeRunner, comparison: Comparison): Promise<CostPlan> {
   const { base, head, config } = comparison;
   const rehearsed = await Promise.all(
     (needsEpisodes(comparison) ? comparison.tasks : []).map(async (task): Promise<Rehearsed> => {
@@ -74,7 +74,7 @@ export async function planOf(runner: EpisodeRunner, comparison: Comparison): Pro
   const prices = { base: await priceOf(config, base.model), head: await priceOf(config, head.model) };
   const output = USUAL.outputShare * drafts.tokens;
   const draftsCost = costOf({ ...NO_USAGE, input: drafts.tokens - output, output }, prices.head);
-  const total = (size: (usage: Usage, side: Side) => number): number =>
+  const total = (size: (usage: TokenUsage, side: Side) => number): number =>
     sum(items.map(({ side, episodes, calls }) => episodes * sum(calls.map((usage) => size(usage, side)))));
   const spent = (unit: "tokens" | "dollars"): number =>
     draftsCost[unit] + total((usage, side) => costOf(usage, prices[side])[unit]);
@@ -106,7 +106,7 @@ function reachedBy(comparison: Comparison): (rehearsed: Rehearsed) => boolean {
 }
 
 /** What one task is expected to cost. One that the change does not reach has no `retries`. */
-function itemsOf({ base, head }: Rehearsed, calls: readonly Usage[], retries?: Retries): Item[] {
+function itemsOf({ base, head }: Rehearsed, calls: readonly TokenUsage[], retries?: RetryCounts): Item[] {
   const first: Item = { side: "base", episodes: Number(!base.episode), calls };
   // Where head's first trial is recorded, this comparison has run before, and so have its retries.
   if (!retries || (base.episode && head.episode)) return [first];
@@ -120,7 +120,7 @@ function itemsOf({ base, head }: Rehearsed, calls: readonly Usage[], retries?: R
   ];
 }
 
-function guessCalls({ task, base: { replayed, missed } }: Rehearsed, { head, config }: Comparison): Usage[] {
+function guessCalls({ task, base: { replayed, missed } }: Rehearsed, { head, config }: Comparison): TokenUsage[] {
   const { limits } = config;
   const body = estimateTokens(head.library.skills.find(({ name }) => name === task.skill)?.body ?? "");
   const output = Math.min(USUAL.outputTokens, limits.outputTokens);

@@ -7,7 +7,7 @@ import type { StoredFile } from "../files.ts";
 import type { Side } from "../gate/series.ts";
 import type { Revision } from "../git/revision.ts";
 import { type HarnessFile, harnessAt, harnessFileOf, parseHarness } from "../harness/file.ts";
-import { type Rule, rulesOf } from "../harness/schema.ts";
+import { type HarnessRule, rulesOf } from "../harness/schema.ts";
 import { parseInput } from "../input/document.ts";
 import { sizeLimit } from "../input/sizes.ts";
 import { decodeInput, errorAt } from "../input/text.ts";
@@ -36,7 +36,7 @@ export async function readHarnessFile(
 }
 
 /** A rule about a tool or an argument that does not exist would never act, and never say so. */
-function misfitOf({ path: [layer, key = "", inner = ""], value }: Rule): string | undefined {
+function misfitOf({ path: [layer, key = "", inner = ""], value }: HarnessRule): string | undefined {
   const ofAction = { tools: String(value), arguments: inner, refuse: inner }[key];
   const name = layer === "contract" ? key : layer === "action" ? ofAction : undefined;
   if (name === undefined) return undefined;

@@ -18,7 +18,7 @@ export interface RevisionNames {
   isOnBase?: boolean;
 }
 
-export interface Merge {
+export interface MergedRevisions {
   /** Base's tip. */
   tip: Revision;
   /** The tip, but for conflicting files, which are as head found them. */
@@ -31,7 +31,7 @@ export interface Merge {
 }
 
 /** Head is what would be merged. One that is behind base, or unrelated to it, is compared as it is. */
-export async function openMerge(names: RevisionNames, cache: ObjectCache = new Map()): Promise<Merge> {
+export async function openMerge(names: RevisionNames, cache: ObjectCache = new Map()): Promise<MergedRevisions> {
   const { root } = names;
   const [tip, head] = await Promise.all([
     openCommit(root, names.base, cache),
@@ -93,7 +93,7 @@ const isSame = (a?: TreeEntry, b?: TreeEntry): boolean =>
   a && b ? a.kind === b.kind && a.object !== undefined && a.object === b.object : a === b;
 
 /** File by file, so that it serves the working tree too and writes nothing to the repository. */
-async function merge(tip: Revision, ancestor: Revision, head: Revision): Promise<Merge> {
+async function merge(tip: Revision, ancestor: Revision, head: Revision): Promise<MergedRevisions> {
   const differs = (path: string, a: Revision, b: Revision): boolean =>
     !isSame(a.entries.get(path), b.entries.get(path));
   const own = unique([...ancestor.entries.keys(), ...head.entries.keys()]).filter(

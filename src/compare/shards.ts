@@ -19,21 +19,25 @@ export interface Shard {
   count: number;
 }
 
-export type Bill = Omit<Spending, "replayedCalls">;
+export type ShardSpending = Omit<Spending, "replayedCalls">;
 
 /** Dealt out by skill, so that the tasks which a change reaches, and which cost the most, are spread evenly. */
 const shareOf = (tasks: readonly Task[], { index, count }: Shard): Task[] =>
   sortBy(tasks, ({ skill = "", id }) => `${skill}\n${id}`).filter((_, place) => place % count === index - 1);
 
 /** Records one share's first trials and retries, within its part of the budget. */
-export async function recordShare(comparison: Comparison, options: RunnerOptions, shard: Shard): Promise<Bill> {
-  const bills: Bill[] = [];
+export async function recordShare(
+  comparison: Comparison,
+  options: RunnerOptions,
+  shard: Shard,
+): Promise<ShardSpending> {
+  const bills: ShardSpending[] = [];
   for (const run of splitRuns(comparison)) bills.push(await recordRun(run.comparison, options, shard));
   const { replayedCalls: _, ...bill } = totalSpending(bills);
   return bill;
 }
 
-function recordRun(comparison: Comparison, options: RunnerOptions, shard: Shard): Promise<Bill> {
+function recordRun(comparison: Comparison, options: RunnerOptions, shard: Shard): Promise<ShardSpending> {
   const { config } = comparison;
   const own = shareOf(comparison.tasks, shard);
   const part = { ...config, budget: partOf(config.budget, 1 / shard.count) };
@@ -51,7 +55,7 @@ function recordRun(comparison: Comparison, options: RunnerOptions, shard: Shard)
 export async function compareJoined(
   comparison: Comparison,
   options: RunnerOptions,
-  bills: readonly (Bill | undefined)[],
+  bills: readonly (ShardSpending | undefined)[],
 ): Promise<Report> {
   const paid = totalSpending(bills);
   const lost = bills.flatMap((bill, index) => (bill ? [] : `${index + 1}/${bills.length}`));

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Side } from "../gate/series.ts";
 import type { Revision } from "../git/revision.ts";
 import { isInEvals } from "../library/layout.ts";
-import type { LibraryReading, Omission } from "../library/read.ts";
+import type { LeftOutFile, LibraryReading } from "../library/read.ts";
 import { isWithin } from "../paths.ts";
 import type { Report } from "../report/schema.ts";
 import { skillsOf, type Task } from "../tasks/task.ts";
@@ -16,7 +16,7 @@ export function unseenChanges(
   const named = new Set(tasks.flatMap(skillsOf));
   for (const { name } of library.skills) named.delete(name);
   // A template that tasks are about is a skill, whatever its folder is called.
-  const isSkill = ({ kind, path }: Omission): boolean =>
+  const isSkill = ({ kind, path }: LeftOutFile): boolean =>
     kind === "sample" ? named.has(posix.basename(posix.dirname(path))) : kind === "spelling";
   const isEdited = (folder: string): boolean =>
     [...head.entries].some(

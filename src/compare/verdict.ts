@@ -5,15 +5,15 @@ import { mean, sum } from "../lists.ts";
 import { type Behaviour, rowsWith } from "../report/behaviour.ts";
 import type { Caution, Ground, Report } from "../report/schema.ts";
 import { counts, type Task } from "../tasks/task.ts";
-import { type Comparison, changedNames, type Rules } from "./comparison.ts";
+import { type Comparison, changedNames, type VerdictRules } from "./comparison.ts";
 
 // Every rule of the verdict is in this file.
 
 export type Verdict = Report["verdict"];
-export type TaskRules = Pick<Rules, "threshold" | "maxRegressions">;
+export type TaskRules = Pick<VerdictRules, "threshold" | "maxRegressions">;
 export type TaskMeasurement = Measurement<Task, GradedEpisode>;
 
-export interface Decision {
+export interface VerdictDecision {
   verdict: Verdict;
   /** The rules that block, or that leave it open. */
   grounds: Ground[];
@@ -22,17 +22,19 @@ export interface Decision {
 }
 
 /** What the run showed. One that needed no episode has only the coverage. */
-export interface Evidence {
+export interface VerdictEvidence {
   measurement?: TaskMeasurement;
   coverage: Report["coverage"];
   behaviour?: Behaviour;
 }
 
-export function decide(comparison: Comparison, evidence: Evidence): Decision {
+export function decide(comparison: Comparison, evidence: VerdictEvidence): VerdictDecision {
   const { broken, rules } = comparison;
   const { measurement } = evidence;
   if (broken.length > 0) return { verdict: "block", grounds: ["invalid"] };
-  const onTasks: Decision = measurement ? decideOnCounted(comparison, measurement) : { verdict: "pass", grounds: [] };
+  const onTasks: VerdictDecision = measurement
+    ? decideOnCounted(comparison, measurement)
+    : { verdict: "pass", grounds: [] };
   // A rule that head still states and no longer follows is paid for by no gain.
   if (rowsWith(evidence.behaviour, "regression").length > 0) {
     return { verdict: "block", grounds: [...(onTasks.verdict === "block" ? onTasks.grounds : []), "rule"] };
@@ -43,11 +45,11 @@ export function decide(comparison: Comparison, evidence: Evidence): Decision {
   return grounds.length > 0 ? { verdict: "block", grounds } : { verdict: "pass", grounds, cautions };
 }
 
-export const decideOnCounted = (comparison: Comparison, measurement: TaskMeasurement): Decision =>
+export const decideOnCounted = (comparison: Comparison, measurement: TaskMeasurement): VerdictDecision =>
   decideOnTasks({ ...measurement, findings: sortFindings(comparison, measurement.findings).counted }, comparison.rules);
 
 /** The rules on the tasks that count: the net gain, the number of regressions, critical tasks, and the total. */
-export function decideOnTasks({ findings, total, interruption }: Measurement, rules: TaskRules): Decision {
+export function decideOnTasks({ findings, total, interruption }: Measurement, rules: TaskRules): VerdictDecision {
   const grounds = [...breaches(findings, rules, "gain"), ...(total.dropped ? (["total"] as const) : [])];
   if (grounds.length > 0) return { verdict: "block", grounds };
   const measured = findings.filter(({ outcome }) => outcome !== "unmeasured");
@@ -83,7 +85,7 @@ function breaches(findings: readonly Finding[], rules: TaskRules, assumed: Outco
 }
 
 /** Green means that every change was tested, and that nothing was found. */
-function cautionsOf(comparison: Comparison, { measurement, coverage, behaviour }: Evidence): Caution[] {
+function cautionsOf(comparison: Comparison, { measurement, coverage, behaviour }: VerdictEvidence): Caution[] {
   const { counted, intended, authored } = sortFindings(comparison, measurement?.findings ?? []);
   const changed = changedNames(comparison.changes);
   const holds: Record<Caution, boolean> = {
@@ -108,7 +110,7 @@ export const failsOnHead = ({ task, episodes: { head } }: TaskFinding): boolean 
   task.checks.some((check, index) => counts(check) && mean(head.map(({ scores }) => scores[index] ?? 0)) < 0.3);
 
 /** A critical task, and any task of a stranger's pull request, takes a maintainer's word. */
-const mayChangeOnPurpose = (task: Task, rules: Rules): boolean => rules.trustsAuthor === true && !task.critical;
+const mayChangeOnPurpose = (task: Task, rules: VerdictRules): boolean => rules.trustsAuthor === true && !task.critical;
 
 export interface SortedFindings {
   /** Base's tasks, and any new one that the change breaks. */

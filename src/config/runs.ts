@@ -11,7 +11,7 @@ export function runsOf(config: Config): Config[] {
 }
 
 /** Who runs the tasks. */
-export interface Choice<Agent = string> {
+export interface AgentAndModel<Agent = string> {
   agent: Agent;
   model: string;
   agentVersion?: string;
@@ -19,7 +19,9 @@ export interface Choice<Agent = string> {
 }
 
 /** The config's own choice, then each entry of `also`. A version or a command stays with the agent that it is for. */
-export function choicesOf<Agent>(config: Choice<Agent> & { also: Partial<Choice<Agent>>[] }): Choice<Agent>[] {
+export function choicesOf<Agent>(
+  config: AgentAndModel<Agent> & { also: Partial<AgentAndModel<Agent>>[] },
+): AgentAndModel<Agent>[] {
   const { agent, model, agentVersion, agentCommand } = config;
   const first = { agent, model, agentVersion, agentCommand };
   const forAnother = { model, agentVersion: undefined, agentCommand: undefined };
@@ -30,7 +32,7 @@ export function choicesOf<Agent>(config: Choice<Agent> & { also: Partial<Choice<
 }
 
 /** Names each by what sets it apart. */
-export function labelsOf(choices: readonly Choice[]): string[] {
+export function labelsOf(choices: readonly AgentAndModel[]): string[] {
   const keys = (["agent", "agentVersion", "agentCommand", "model"] as const).filter(
     (key) => unique(choices.map((choice) => choice[key])).length > 1,
   );

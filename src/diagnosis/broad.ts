@@ -3,14 +3,14 @@ import type { Variant } from "../episodes/variant.ts";
 import { Unmeasured } from "../errors.ts";
 import { isUnchanged } from "../gate/measure.ts";
 import type { Side } from "../gate/series.ts";
-import { type Row, rowOf, scoreOf, totalOf } from "../gate/total-test.ts";
+import { rowOf, scoreOf, type TaskScores, totalOf } from "../gate/total-test.ts";
 import { mean, sortBy } from "../lists.ts";
 import {
   DECISIVE,
   type DiagnosisContext,
   type Harm,
   ifMeasured,
-  type Tally,
+  type PassCount,
   TOO_FEW,
   thenFresh,
 } from "./experiment.ts";
@@ -20,7 +20,7 @@ const LEAST_EPISODES = 20;
 
 /** One of the tasks whose total dropped. */
 interface Member extends TaskFinding {
-  row: Row;
+  row: TaskScores;
 }
 
 export interface BroadHarm extends Harm {
@@ -28,7 +28,7 @@ export interface BroadHarm extends Harm {
   rates: Record<Side, number>;
 }
 
-const rateOn = (side: Side, row: Row): number => mean(row.map((pair) => pair[side]));
+const rateOn = (side: Side, row: TaskScores): number => mean(row.map((pair) => pair[side]));
 
 /** The drop of the total, over the tasks that have a pass to lose. Those that fell most come first. */
 export function broadHarmOf(context: DiagnosisContext, findings: readonly TaskFinding[]): BroadHarm {
@@ -52,7 +52,7 @@ async function resemblesInTotal(
   context: DiagnosisContext,
   members: readonly Member[],
   variant: Variant,
-): Promise<Tally & { side: Side }> {
+): Promise<PassCount & { side: Side }> {
   const { change, standardError } = totalOf(members.map(({ row }) => row));
   const passes = Math.round(mean(members.map(({ row }) => row.length)));
   const varianceOfPass = standardError ** 2 / mean(members.map(({ row }) => 2 / row.length));

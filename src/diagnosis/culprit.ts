@@ -1,6 +1,6 @@
 import { sortBy } from "../lists.ts";
 import type { DiagnosisContext, Harm } from "./experiment.ts";
-import { finerParts, type Part, partsInMovedText } from "./parts.ts";
+import { finerParts, partsInMovedText, type RevertiblePart } from "./parts.ts";
 import { revert } from "./revert.ts";
 
 /**
@@ -21,7 +21,11 @@ export async function fewest<T>(items: readonly T[], isEnough: (chosen: T[]) => 
 }
 
 /** Whether its tasks go as on base once `parts` are reverted. Half of an edit may not parse, and then shows nothing. */
-export async function undoes(context: DiagnosisContext, harm: Harm, parts: readonly Part[]): Promise<boolean> {
+export async function undoes(
+  context: DiagnosisContext,
+  harm: Harm,
+  parts: readonly RevertiblePart[],
+): Promise<boolean> {
   const reverted = revert(context.head, parts);
   const mostInvalid = Math.max(context.base.library.invalid.length, context.head.library.invalid.length);
   return reverted.library.invalid.length <= mostInvalid && (await harm.under(reverted)).side === "base";
@@ -31,10 +35,10 @@ export async function undoes(context: DiagnosisContext, harm: Harm, parts: reado
 export async function findCulprit(
   context: DiagnosisContext,
   harm: Harm,
-  byComponent: readonly Part[][],
-): Promise<Part[]> {
-  const isEnough = (parts: readonly Part[]): Promise<boolean> => undoes(context, harm, parts);
-  const isLoaded = ({ skill = "" }: Part): boolean => harm.loaded.has(skill);
+  byComponent: readonly RevertiblePart[][],
+): Promise<RevertiblePart[]> {
+  const isEnough = (parts: readonly RevertiblePart[]): Promise<boolean> => undoes(context, harm, parts);
+  const isLoaded = ({ skill = "" }: RevertiblePart): boolean => harm.loaded.has(skill);
   const reworded = partsInMovedText(context.base.library, context.head.library).filter(isLoaded);
   if (reworded.length > 0 && (await isEnough(reworded))) {
     return sortBy(await fewest(reworded, isEnough), ({ added }) => Number(added.length === 0));

@@ -14,7 +14,7 @@ import {
   showOsmosis,
   suggestMechanism,
 } from "./mechanism.ts";
-import { harnessParts, type Part, partsOf } from "./parts.ts";
+import { harnessParts, partsOf, type RevertiblePart } from "./parts.ts";
 import { revert } from "./revert.ts";
 
 export interface Diagnosis {
@@ -29,7 +29,7 @@ export interface Diagnosis {
 
 /** Tasks that one revert restores. */
 interface Group {
-  culprit: Part[];
+  culprit: RevertiblePart[];
   subjects: [TaskChange, ...TaskChange[]];
 }
 
@@ -109,7 +109,11 @@ export async function diagnose(
 
 async function explainBroadHarm(
   context: DiagnosisContext,
-  { findings, gained, byComponent }: { findings: readonly TaskFinding[]; gained: TaskChange[]; byComponent: Part[][] },
+  {
+    findings,
+    gained,
+    byComponent,
+  }: { findings: readonly TaskFinding[]; gained: TaskChange[]; byComponent: RevertiblePart[][] },
   attempt: Attempt,
 ): Promise<{ broad: Diagnosis["broad"]; fix?: Fix }> {
   const harm = broadHarmOf(context, findings);
@@ -126,7 +130,7 @@ async function explainBroadHarm(
 async function groupByCulprit(
   context: DiagnosisContext,
   subjects: readonly TaskChange[],
-  byComponent: Part[][],
+  byComponent: RevertiblePart[][],
   attempt: Attempt,
 ): Promise<Group[]> {
   const [leader, ...others] = subjects;

@@ -2,7 +2,7 @@ import type { Probe, Trace } from "../agents/agent.ts";
 import type { Episode, GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import type { Variant } from "../episodes/variant.ts";
 import { Unmeasured } from "../errors.ts";
-import { type Contrast, evidence } from "../gate/evidence.ts";
+import { evidence, type ScorePair } from "../gate/evidence.ts";
 import { isScored, type Side } from "../gate/series.ts";
 import type { ComponentChange } from "../library/changes.ts";
 import { range, sortBy, sum } from "../lists.ts";
@@ -24,7 +24,7 @@ export interface DiagnosisContext {
   model: Model;
 }
 
-export interface Tally {
+export interface PassCount {
   passed: number;
   trials: number;
 }
@@ -81,7 +81,7 @@ export async function resembles(
   subject: TaskChange,
   variant: Variant,
   leastTrials = 2,
-): Promise<Tally & { side: Side }> {
+): Promise<PassCount & { side: Side }> {
   const { pairs } = subject.finding;
   const rateOn = (side: Side): number =>
     (sum(pairs.map((pair) => pair[side].scores[subject.check] ?? 0)) + 0.5) / (pairs.length + 1);
@@ -117,7 +117,7 @@ const NEUTRAL: Record<Probe["form"], string> = {
   turn: "Take the time that you need, and answer again.",
 };
 
-interface ProbeResult extends Tally {
+interface ProbeResult extends PassCount {
   neutralPassed: number;
 }
 
@@ -140,7 +140,7 @@ export async function tryProbe(
 ): Promise<ProbeResult | undefined> {
   const waiting = thenFresh(context, subject.finding, subject.telling, PROBE.mostTrials);
   const neutral = { ...probe, text: NEUTRAL[probe.form] };
-  const contrasts: Contrast[] = [];
+  const contrasts: ScorePair[] = [];
   for (let trials = waiting.splice(0, PROBE.leastTrials); trials.length > 0; trials = waiting.splice(0, 1)) {
     const probed = await scoresOf(context, subject, { variant: context.head, probe }, trials);
     const passed = sum([...contrasts.map(([score]) => score), ...probed.map((score) => score ?? 0)]);
@@ -164,7 +164,7 @@ export interface Harm {
   /** The skills that its episodes load. */
   loaded: ReadonlySet<string>;
   /** Runs its tasks under `variant` until their results look like one side's. */
-  under(variant: Variant, leastTrials?: number): Promise<Tally & { side: Side }>;
+  under(variant: Variant, leastTrials?: number): Promise<PassCount & { side: Side }>;
 }
 
 export const harmOf = (context: DiagnosisContext, subject: TaskChange): Harm => ({

@@ -3,7 +3,7 @@ import type { Files } from "../files.ts";
 import { sum, unique } from "../lists.ts";
 import type { Fix } from "../report/schema.ts";
 import { type DiagnosisContext, type Harm, resembles, type TaskChange } from "./experiment.ts";
-import { hunks, linesOf, type Part } from "./parts.ts";
+import { hunks, linesOf, type RevertiblePart } from "./parts.ts";
 import { patchBetween, revert } from "./revert.ts";
 
 const TRIALS = 3;
@@ -15,7 +15,7 @@ choose its sources from the request, and still check its result. Keep the lines'
 Reply with the new lines between <rewrite> and </rewrite>.`;
 
 interface FixTarget {
-  culprit: readonly Part[];
+  culprit: readonly RevertiblePart[];
   harms: readonly Harm[];
   gained: readonly TaskChange[];
 }
@@ -51,7 +51,7 @@ function asInGit(variant: Variant): Files {
   return new Map([...filesOf(variant)].map(([path, file]) => [aliases?.get(path) ?? path, file]));
 }
 
-function editsOf(culprit: readonly Part[], head: Files, fixed: Files): Fix["edits"] {
+function editsOf(culprit: readonly RevertiblePart[], head: Files, fixed: Files): Fix["edits"] {
   if (culprit.some(({ restores, form, file }) => restores || form || !head.has(file))) return [];
   const ofHarness = unique(culprit.flatMap(({ undo, file }) => (undo ? file : []))).flatMap((file) =>
     hunks(linesOf(fixed.get(file)), linesOf(head.get(file))).map((hunk) => ({ ...hunk, file })),
@@ -67,9 +67,9 @@ function editsOf(culprit: readonly Part[], head: Files, fixed: Files): Fix["edit
 /** The culprit with the model's lines in place of base's. The model sees no task and no expected answer. */
 export async function proposeRewrite(
   context: DiagnosisContext,
-  culprit: readonly Part[],
+  culprit: readonly RevertiblePart[],
   harm: string,
-): Promise<Part[] | undefined> {
+): Promise<RevertiblePart[] | undefined> {
   const [part, ...others] = culprit;
   if (!part || others.length > 0 || part.undo || part.kind === "manifest" || part.added.length === 0) return undefined;
   const file = linesOf(context.head.library.files.get(part.file)).join("\n");

@@ -6,10 +6,23 @@ import { withFiles } from "../library/library.ts";
 import { sortBy } from "../lists.ts";
 import type { Cause, Mechanism } from "../report/schema.ts";
 import { clipped, figure, listed } from "../words.ts";
-import { type DiagnosisContext, failsAtOnce, resembles, type Tally, type TaskChange, tryProbe } from "./experiment.ts";
-import { hasWindowsLineEnds, lineOf, type Part } from "./parts.ts";
+import {
+  type DiagnosisContext,
+  failsAtOnce,
+  type PassCount,
+  resembles,
+  type TaskChange,
+  tryProbe,
+} from "./experiment.ts";
+import { hasWindowsLineEnds, lineOf, type RevertiblePart } from "./parts.ts";
 import { revert } from "./revert.ts";
-import { type Suspicion, suspectGrounding, suspectTrigger, suspectVerification, usualLoads } from "./suspicions.ts";
+import {
+  type SuspectedMechanism,
+  suspectGrounding,
+  suspectTrigger,
+  suspectVerification,
+  usualLoads,
+} from "./suspicions.ts";
 
 export interface ShownMechanism {
   mechanism: Mechanism;
@@ -26,14 +39,14 @@ export interface ProbeHistory {
 
 const NOT_LOADED = "The agent never loads the changed instructions.";
 
-const outOf = ({ passed, trials }: Tally): string => `${figure(passed)} of ${trials} times`;
+const outOf = ({ passed, trials }: PassCount): string => `${figure(passed)} of ${trials} times`;
 
 /** The mechanisms that experiments show for a regression, the main one first. */
 export async function showMechanisms(
   context: DiagnosisContext,
   subject: TaskChange,
-  parts: readonly Part[],
-  culprit: readonly Part[],
+  parts: readonly RevertiblePart[],
+  culprit: readonly RevertiblePart[],
   records: ProbeHistory,
 ): Promise<ShownMechanism[]> {
   const plain = shownByRevert(context, culprit);
@@ -70,7 +83,10 @@ export async function showMechanisms(
 }
 
 /** For some culprits the revert alone tells the mechanism. */
-function shownByRevert({ base, head }: DiagnosisContext, culprit: readonly Part[]): ShownMechanism | undefined {
+function shownByRevert(
+  { base, head }: DiagnosisContext,
+  culprit: readonly RevertiblePart[],
+): ShownMechanism | undefined {
   const rules = culprit.flatMap(({ undo }) => undo ?? []);
   if (rules.length > 0) {
     const company = rules.length < culprit.length ? ", with the skills' lines," : "";
@@ -102,7 +118,7 @@ function shownByRevert({ base, head }: DiagnosisContext, culprit: readonly Part[
 export function suggestMechanism(
   context: DiagnosisContext,
   subject: TaskChange,
-  parts: readonly Part[],
+  parts: readonly RevertiblePart[],
 ): ShownMechanism | undefined {
   if (context.changes.length === 0) return { mechanism: "harness", evidence: "Only the harness changed." };
   const trigger = suspectTrigger(context, subject);
@@ -116,7 +132,7 @@ async function show(
   context: DiagnosisContext,
   subject: TaskChange,
   records: ProbeHistory,
-  suspicion?: Suspicion,
+  suspicion?: SuspectedMechanism,
 ): Promise<ShownMechanism | undefined> {
   if (!suspicion) return undefined;
   const probes = suspicion.probes.map((probe, place) => ({ probe, name: `${suspicion.mechanism} ${place}` }));
@@ -138,7 +154,7 @@ async function show(
 async function showTrigger(
   context: DiagnosisContext,
   subject: TaskChange,
-  culprit: readonly Part[],
+  culprit: readonly RevertiblePart[],
   records: ProbeHistory,
 ): Promise<(ShownMechanism & { byNewLoad: boolean }) | undefined> {
   const { base, head } = usualLoads(context, subject);
@@ -150,7 +166,7 @@ async function showTrigger(
   return shown && { ...shown, byNewLoad: base.every((name) => head.includes(name)) };
 }
 
-function loadsChangedBody({ telling }: TaskChange, parts: readonly Part[]): boolean {
+function loadsChangedBody({ telling }: TaskChange, parts: readonly RevertiblePart[]): boolean {
   const changed = new Set(parts.filter(({ scope }) => scope === "body").map(({ skill }) => skill));
   return 2 * telling.filter(({ head }) => head.loaded.some((name) => changed.has(name))).length > telling.length;
 }
@@ -159,8 +175,8 @@ function loadsChangedBody({ telling }: TaskChange, parts: readonly Part[]): bool
 export async function showOsmosis(
   context: DiagnosisContext,
   subject: TaskChange,
-  parts: readonly Part[],
-  culprit: readonly Part[] = [],
+  parts: readonly RevertiblePart[],
+  culprit: readonly RevertiblePart[] = [],
 ): Promise<ShownMechanism | undefined> {
   if (context.changes.length === 0) return undefined;
   const loads = loadsChangedBody(subject, parts);
@@ -186,7 +202,7 @@ const MOST_SHOWN_LINES = 20;
 /** What the experiments showed, as the report holds it. */
 export function causeOf(
   [main, ...others]: readonly ShownMechanism[],
-  culprit: readonly Part[],
+  culprit: readonly RevertiblePart[],
   suggestion?: ShownMechanism,
 ): Cause {
   const excerpt = (lines: readonly string[]): string[] =>

@@ -2,8 +2,8 @@
 import { diffArrays } from "diff";
 import type { Variant } from "../episodes/variant.ts";
 import { isBinary, type StoredFile, textOf } from "../files.ts";
-import { type Edit, placeOfRule } from "../harness/file.ts";
-import { type Rule, rulesOf } from "../harness/schema.ts";
+import { type HarnessEdit, placeOfRule } from "../harness/file.ts";
+import { type HarnessRule, rulesOf } from "../harness/schema.ts";
 import { resourcePairs } from "../library/changed-files.ts";
 import { type ComponentChange, changedComponent } from "../library/changes.ts";
 import type { Component } from "../library/component.ts";
@@ -17,7 +17,7 @@ import { isWithin } from "../paths.ts";
 const MOST_EDITED_LINES = 2000;
 
 /** A piece of the change that can be reverted by itself. */
-export interface Part {
+export interface RevertiblePart {
   /** Of the component that it belongs to. Absent for a rule of the harness. */
   kind?: KindName;
   /** The name of the skill, command or subagent that it belongs to. */
@@ -39,15 +39,15 @@ export interface Part {
   /** Set for lines that were written or dropped as their text moved to another skill. */
   inMovedText?: boolean;
   /** Set for a rule of the harness, whose lines are only for show too. */
-  undo?: Edit;
+  undo?: HarnessEdit;
 }
 
-type Hunk = Pick<Part, "start" | "added" | "removed">;
+type Hunk = Pick<RevertiblePart, "start" | "added" | "removed">;
 
 export const linesOf = (file?: StoredFile): string[] => (file && !isBinary(file) ? textOf(file).split("\n") : []);
 
 /** The part's first line on head that says something, counted from 1. */
-export const lineOf = ({ start, added }: Part): number =>
+export const lineOf = ({ start, added }: RevertiblePart): number =>
   start +
   1 +
   Math.max(
@@ -55,16 +55,17 @@ export const lineOf = ({ start, added }: Part): number =>
     added.findIndex((line) => line.trim() !== ""),
   );
 
-function ownerOf(component: Component): Pick<Part, "kind" | "skill" | "scope"> {
+function ownerOf(component: Component): Pick<RevertiblePart, "kind" | "skill" | "scope"> {
   const { kind, name } = component;
   return kindOf(component).onDemand ? { kind, skill: name, scope: "body" } : { kind, scope: "always" };
 }
 
 /** One list for each changed component. Within it, smaller reverts come first. */
-export function partsOf(changes: readonly ComponentChange[], base: Library, head: Library): Part[][] {
+export function partsOf(changes: readonly ComponentChange[], base: Library, head: Library): RevertiblePart[][] {
   // A file that several components reach is reverted with its own component, or with the first of them.
   const taken = new Set(changes.map((change) => changedComponent(change).path));
-  const followsAnother = ({ file }: Part): boolean => head.files.has(head.installation.aliases?.get(file) ?? "");
+  const followsAnother = ({ file }: RevertiblePart): boolean =>
+    head.files.has(head.installation.aliases?.get(file) ?? "");
   const groups = changes.map((change) => {
     const component = changedComponent(change);
     if (change.kind === "deleted") return [existence(change, base, head)];
@@ -72,7 +73,7 @@ export function partsOf(changes: readonly ComponentChange[], base: Library, head
     for (const { file } of others) taken.add(file);
     const lines = linesOf(head.files.get(component.path));
     if (change.kind === "added") return [...sections(component, lines), ...others, existence(change, base, head)];
-    const edits = hunks(linesOf(base.files.get(change.base.path)), lines).map((hunk): Part => {
+    const edits = hunks(linesOf(base.files.get(change.base.path)), lines).map((hunk): RevertiblePart => {
       const owner = ownerOf(component);
       const isListed = hunk.start < component.headerLines || component.kind === "manifest";
       return { ...hunk, ...owner, file: component.path, scope: isListed ? "listing" : owner.scope };
@@ -86,7 +87,7 @@ export function partsOf(changes: readonly ComponentChange[], base: Library, head
  * After a split or a merge, the lines by which the moved text differs from what it was. Reverting whole hunks would
  * undo the move too, and put the harm down to it.
  */
-export function partsInMovedText(base: Library, head: Library): Part[] {
+export function partsInMovedText(base: Library, head: Library): RevertiblePart[] {
   const linesIn = (library: Library, names: readonly string[]): string[] =>
     library.skills.filter(({ name }) => names.includes(name)).flatMap(({ path }) => linesOf(library.files.get(path)));
   const moves = [...textMoves(base, head)];
@@ -113,7 +114,7 @@ export function partsInMovedText(base: Library, head: Library): Part[] {
       });
     });
     return sortBy(new Map(all.map((hunk) => [hunk.start, hunk])).values(), ({ start }) => start).map(
-      (hunk): Part => ({
+      (hunk): RevertiblePart => ({
         ...hunk,
         ...ownerOf(heir),
         file: heir.path,
@@ -125,7 +126,7 @@ export function partsInMovedText(base: Library, head: Library): Part[] {
 }
 
 /** The part line by line, where that has a meaning. */
-export function finerParts(part: Part): Part[] {
+export function finerParts(part: RevertiblePart): RevertiblePart[] {
   const { kind, scope, restores, undo, start, added, removed } = part;
   if (restores || undo || (scope === "listing" && kind !== "manifest")) return [part];
   const pieces = (): Hunk[] => {
@@ -167,7 +168,7 @@ export function hunks(before: string[], after: string[]): Hunk[] {
 }
 
 /** Reverting it takes an added component away, or puts a deleted one back. */
-function existence(change: ComponentChange, base: Library, head: Library): Part {
+function existence(change: ComponentChange, base: Library, head: Library): RevertiblePart {
   const component = changedComponent(change);
   const { kind, path, folder, resources } = component;
   const lines = linesOf((change.head ? head : base).files.get(path));
@@ -191,14 +192,14 @@ function existence(change: ComponentChange, base: Library, head: Library): Part 
   };
 }
 
-function sections(component: Component, lines: readonly string[]): Part[] {
+function sections(component: Component, lines: readonly string[]): RevertiblePart[] {
   const { path, body, headerLines } = component;
   if (body === "") return [];
   const starts = [...lines.keys()].filter(
     (index) => index === headerLines || (index > headerLines && /^#{1,6} /.test(lines[index] ?? "")),
   );
   return starts
-    .map((start, index): Part => {
+    .map((start, index): RevertiblePart => {
       // The last entry is what follows the final line end, and must stay.
       const added = lines.slice(start, starts[index + 1] ?? (lines.at(-1) === "" ? -1 : undefined));
       return { ...ownerOf(component), file: path, start, added, removed: [] };
@@ -208,8 +209,8 @@ function sections(component: Component, lines: readonly string[]): Part[] {
 
 export const hasWindowsLineEnds = ({ bytes }: StoredFile): boolean => Buffer.from(bytes).includes("\r\n");
 
-function resourceParts(change: ComponentChange, base: Library, head: Library): Part[] {
-  return resourcePairs(change).flatMap(({ before, after: file }): Part[] => {
+function resourceParts(change: ComponentChange, base: Library, head: Library): RevertiblePart[] {
+  return resourcePairs(change).flatMap(({ before, after: file }): RevertiblePart[] => {
     const [old, fresh] = [base.files.get(before), head.files.get(file)];
     const part = { ...ownerOf(changedComponent(change)), file };
     if (old && fresh && contentDigest(before, old) === contentDigest(file, fresh)) return [];
@@ -228,20 +229,22 @@ function resourceParts(change: ComponentChange, base: Library, head: Library): P
 }
 
 /** One part for each rule that differs. Reverting lines instead would mostly leave a file that does not parse. */
-export function harnessParts(base: Variant, head: Variant): Part[] {
+export function harnessParts(base: Variant, head: Variant): RevertiblePart[] {
   const file = head.harness?.path;
   if (file === undefined) return [];
   const [before, after] = [rulesOf(base.harness?.rules), rulesOf(head.harness?.rules)];
-  const placeIn = ({ harness }: Variant, { path }: Rule): ReturnType<typeof placeOfRule> => {
+  const placeIn = ({ harness }: Variant, { path }: HarnessRule): ReturnType<typeof placeOfRule> => {
     const stored = harness?.file;
     return placeOfRule(stored ? textOf(stored) : "", path);
   };
   return [...groupBy([...after, ...before], ({ path }) => JSON.stringify(path)).values()].flatMap((versions) => {
     const [old, fresh] = [before, after].map((rules) => versions.find((rule) => rules.includes(rule)));
     if (old?.value === fresh?.value) return [];
-    const rule = versions[0] as Rule;
+    const rule = versions[0] as HarnessRule;
     const { start, lines: added } = placeIn(head, rule);
     const undo = { path: rule.path, value: old?.value };
-    return [{ scope: "harness", file, start, added, removed: placeIn(base, rule).lines, undo } satisfies Part];
+    return [
+      { scope: "harness", file, start, added, removed: placeIn(base, rule).lines, undo } satisfies RevertiblePart,
+    ];
   });
 }

@@ -4,12 +4,12 @@ import { type Files, isBinary, type StoredFile, textFile, textOf } from "../file
 import { editHarness, type HarnessFile, harnessAt } from "../harness/file.ts";
 import { withFiles } from "../library/library.ts";
 import { groupBy, sortBy, unique } from "../lists.ts";
-import { hasWindowsLineEnds, linesOf, type Part } from "./parts.ts";
+import { hasWindowsLineEnds, linesOf, type RevertiblePart } from "./parts.ts";
 
 const asSaved = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Head with `parts` undone. Parts that stand at one place must come in their order on base. */
-export function revert(head: Variant, parts: readonly Part[]): Variant {
+export function revert(head: Variant, parts: readonly RevertiblePart[]): Variant {
   const files = new Map(head.library.files);
   const edits = parts.filter((part) => !part.restores && !part.undo && !part.form);
   for (const [path, own] of groupBy(edits, (part) => part.file)) {
@@ -38,14 +38,14 @@ function withOtherLineEnds(file: StoredFile): StoredFile {
   return textFile(text.replace(/\r?\n/g, hasWindowsLineEnds(file) ? "\n" : "\r\n"), file.executable);
 }
 
-function revertRules(harness: HarnessFile | undefined, parts: readonly Part[]): HarnessFile | undefined {
+function revertRules(harness: HarnessFile | undefined, parts: readonly RevertiblePart[]): HarnessFile | undefined {
   const edits = parts.flatMap(({ undo }) => undo ?? []);
   if (!harness || edits.length === 0) return harness;
   const file = harness.file ?? textFile("");
   return harnessAt(harness.path, savedLike(file, editHarness(textOf(file), edits).split("\n")));
 }
 
-function revertLines(lines: readonly string[], parts: readonly Part[]): string[] {
+function revertLines(lines: readonly string[], parts: readonly RevertiblePart[]): string[] {
   const pieces: (readonly string[])[] = [];
   let next = 0;
   for (const { start, added, removed } of sortBy(parts, (part) => part.start)) {

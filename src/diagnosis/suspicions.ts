@@ -5,7 +5,7 @@ import { clipped, listed } from "../words.ts";
 import type { DiagnosisContext, TaskChange } from "./experiment.ts";
 
 /** A mechanism that the traces point to, with the probes that would show it. */
-export interface Suspicion {
+export interface SuspectedMechanism {
   mechanism: "trigger" | "grounding" | "verification";
   observation: string;
   /** What the probe does, to finish the sentence "It passes 3 of 3 times when …". */
@@ -36,7 +36,7 @@ export function usualLoads({ changes }: DiagnosisContext, { telling }: TaskChang
   };
 }
 
-export function suspectTrigger(context: DiagnosisContext, subject: TaskChange): Suspicion | undefined {
+export function suspectTrigger(context: DiagnosisContext, subject: TaskChange): SuspectedMechanism | undefined {
   const { base, head } = usualLoads(context, subject);
   const { skill } = subject.finding.task;
   const lost = without(base, head);
@@ -69,7 +69,7 @@ function missingFile(trace: Trace): string[] {
 
 const asCode = (paths: readonly string[]): string => paths.map((path) => `\`${path}\``).join(" and ");
 
-export function suspectGrounding({ telling }: TaskChange): Suspicion | undefined {
+export function suspectGrounding({ telling }: TaskChange): SuspectedMechanism | undefined {
   const base = usual(telling.map((pair) => pair.base.sources));
   const head = usual(telling.map((pair) => pair.head.sources));
   if (base.length === 0 || without(base, head).length + without(head, base).length === 0) return undefined;
@@ -99,7 +99,7 @@ function effortOn({ steps, sources, loaded }: Trace): number {
   return Math.max(0, calls - sources.length) + Number(talks);
 }
 
-export function suspectVerification({ telling }: TaskChange): Suspicion | undefined {
+export function suspectVerification({ telling }: TaskChange): SuspectedMechanism | undefined {
   if (mean(telling.map(({ base, head }) => effortOn(base) - effortOn(head))) <= 0.5) return undefined;
   return {
     mechanism: "verification",

@@ -2,30 +2,30 @@ import { posix } from "node:path";
 import type { GradedEpisode, TaskFinding } from "../episodes/episode.ts";
 import { Unmeasured } from "../errors.ts";
 import type { Side } from "../gate/series.ts";
-import type { Usage } from "../gate/usage.ts";
+import type { UsageComparison } from "../gate/usage.ts";
 import { mean, sum, unique } from "../lists.ts";
 import type { Behaviour, BehaviourRow, WrittenTask } from "../report/behaviour.ts";
 import type { Task } from "../tasks/task.ts";
 import { clipped } from "../words.ts";
 import type { DraftResults } from "./drafting.ts";
-import { type Episodes, resultOfPromise } from "./promises.ts";
+import { type PromiseEpisodes, resultOfPromise } from "./promises.ts";
 import { ruleOn } from "./ruling.ts";
-import { rulesChanged, type Target } from "./subjects.ts";
-import { type Drafted, type DraftingContext, type Kept, missOf } from "./tryout.ts";
+import { type DraftTarget, rulesChanged } from "./subjects.ts";
+import { type DraftingContext, type KeptDraft, missOf, type SubjectDrafts } from "./tryout.ts";
 import type { DraftCheck } from "./write.ts";
 
 interface Runs {
-  targets: readonly Target[];
-  drafted: readonly Drafted[];
+  targets: readonly DraftTarget[];
+  drafted: readonly SubjectDrafts[];
   /** Of the tasks that were written from base. */
   findings: readonly TaskFinding[];
-  promises: ReadonlyMap<Task, Episodes>;
+  promises: ReadonlyMap<Task, PromiseEpisodes>;
   interruption?: string;
 }
 
 interface Judged {
-  kept: Kept;
-  episodes: Episodes;
+  kept: KeptDraft;
+  episodes: PromiseEpisodes;
   /** Empty for a task with no result. */
   rows: BehaviourRow[];
   finding?: TaskFinding;
@@ -81,10 +81,10 @@ function whyUnfinished(
   ].find(Boolean);
 }
 
-function usageOf(measured: readonly Judged[]): Usage | undefined {
+function usageOf(measured: readonly Judged[]): UsageComparison | undefined {
   // A routing task stops at the load, and a new skill's base is no skill at all.
   const tasks = measured.filter(({ kept }) => kept.kind === "keep");
-  const of = (measure: keyof Usage): Usage[keyof Usage] => {
+  const of = (measure: keyof UsageComparison): UsageComparison[keyof UsageComparison] => {
     const on = (side: Side): number =>
       mean(tasks.map(({ episodes }) => mean(episodes[side].map((one) => one[measure] ?? 0))));
     return { base: on("base"), head: on("head"), rose: false };
@@ -92,15 +92,19 @@ function usageOf(measured: readonly Judged[]): Usage | undefined {
   return tasks.length > 0 ? { tokens: of("tokens"), calls: of("calls") } : undefined;
 }
 
-export const writtenTaskOf = ({ subject: _, task: __, checks, ...rest }: Kept): WrittenTask => ({
+export const writtenTaskOf = ({ subject: _, task: __, checks, ...rest }: KeptDraft): WrittenTask => ({
   ...rest,
   checks: checks.map(({ rules: _, ...check }) => check),
 });
 
-async function judge(context: DraftingContext, { targets, findings, promises }: Runs, kept: Kept): Promise<Judged> {
+async function judge(
+  context: DraftingContext,
+  { targets, findings, promises }: Runs,
+  kept: KeptDraft,
+): Promise<Judged> {
   const finding = findings.find(({ task }) => task === kept.task);
-  const episodes = finding?.episodes ?? (promises.get(kept.task) as Episodes);
-  const target = targets.find(({ subjects }) => subjects.includes(kept.subject)) as Target;
+  const episodes = finding?.episodes ?? (promises.get(kept.task) as PromiseEpisodes);
+  const target = targets.find(({ subjects }) => subjects.includes(kept.subject)) as DraftTarget;
   const change = { prompt: kept.prompt, target, edits: targets.flatMap(({ edits }) => edits) };
 
   let interruption: string | undefined;
@@ -137,7 +141,7 @@ async function judge(context: DraftingContext, { targets, findings, promises }: 
 }
 
 /** A task that asks for a file by a name that head no longer has would fail there, however sound the move. */
-function namesLostFile({ base, head }: DraftingContext, { prompt, files }: Kept): boolean {
+function namesLostFile({ base, head }: DraftingContext, { prompt, files }: KeptDraft): boolean {
   const asked = [prompt, ...files.map(({ content }) => content)].join("\n");
   const gone = [...base.library.files.keys()].filter((path) => !head.library.files.has(path));
   return gone.some((path) => asked.includes(posix.basename(path)));
@@ -146,8 +150,8 @@ function namesLostFile({ base, head }: DraftingContext, { prompt, files }: Kept)
 /** A file is tested by any task that needs the skill, has a result, and took the file in. */
 function gapIn(
   { head }: DraftingContext,
-  target: Target,
-  drafted: readonly Drafted[],
+  target: DraftTarget,
+  drafted: readonly SubjectDrafts[],
   judged: readonly Judged[],
 ): string | undefined {
   const { path, part, subjects } = target;

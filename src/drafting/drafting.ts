@@ -3,14 +3,14 @@ import { blameSandbox } from "../episodes/missing-programs.ts";
 import { type EpisodeRunner, PRIORITY } from "../episodes/runner.ts";
 import { MissingKeyError, messageOf, Unmeasured } from "../errors.ts";
 import { measure } from "../gate/measure.ts";
-import type { Usage } from "../gate/usage.ts";
+import type { UsageComparison } from "../gate/usage.ts";
 import type { Behaviour } from "../report/behaviour.ts";
 import { judgeDrafts } from "./behaviour.ts";
-import { type Change, type DraftPlan, planDrafts } from "./plan.ts";
+import { type ChangeToDraftFor, type DraftPlan, planDrafts } from "./plan.ts";
 import { runPromise } from "./promises.ts";
 import { NoUsableReply } from "./request.ts";
-import type { Subject } from "./subjects.ts";
-import { type Drafted, type DraftingContext, draftSubject, withRoutingFromText } from "./tryout.ts";
+import type { DraftSubject } from "./subjects.ts";
+import { type DraftingContext, draftSubject, type SubjectDrafts, withRoutingFromText } from "./tryout.ts";
 import { writeDrafts } from "./write.ts";
 
 export interface DraftResults {
@@ -19,7 +19,7 @@ export interface DraftResults {
   /** Tasks that lost a rule which head still states, with only those checks confirmed. */
   regressions: TaskFinding[];
   /** Tokens and calls a task, on each side. These trials confirm no rise. */
-  usage?: Usage;
+  usage?: UsageComparison;
 }
 
 /**
@@ -28,7 +28,7 @@ export interface DraftResults {
  */
 export async function testWithDrafts(
   runner: EpisodeRunner,
-  change: Change & { firstFreshTrial: number },
+  change: ChangeToDraftFor & { firstFreshTrial: number },
 ): Promise<DraftResults> {
   const plan = planDrafts(change);
   if (plan.targets.length === 0) return { regressions: [] };
@@ -60,7 +60,7 @@ export async function testWithDrafts(
 }
 
 /** With no key, as on a pull request from a fork, the change goes on untested. A key that is refused is still an error. */
-function forgiving(runner: EpisodeRunner, { base, head }: Change): DraftingContext {
+function forgiving(runner: EpisodeRunner, { base, head }: ChangeToDraftFor): DraftingContext {
   function halt(error: unknown): Unmeasured {
     if (error instanceof MissingKeyError) return new Unmeasured(error.message, "halted");
     throw error;
@@ -83,8 +83,8 @@ function forgiving(runner: EpisodeRunner, { base, head }: Change): DraftingConte
 }
 
 /** The first request goes alone, so that a model which cannot draft is not asked about every file. */
-async function draftTasks(context: DraftingContext, { room }: DraftPlan): Promise<Drafted[]> {
-  const failed = (subject: Subject, error: unknown): Drafted => {
+async function draftTasks(context: DraftingContext, { room }: DraftPlan): Promise<SubjectDrafts[]> {
+  const failed = (subject: DraftSubject, error: unknown): SubjectDrafts => {
     if (!(error instanceof Unmeasured)) throw error;
     return {
       subject,

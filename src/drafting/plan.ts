@@ -5,7 +5,7 @@ import type { ComponentChange } from "../library/changes.ts";
 import { sum } from "../lists.ts";
 import { estimateTokens } from "../models/model.ts";
 import { describeSubject } from "./request.ts";
-import { type Subject, type Target, targetsOf } from "./subjects.ts";
+import { type DraftSubject, type DraftTarget, targetsOf } from "./subjects.ts";
 
 /** For an edit of a few files. A wider change gets one for each file, or three for each component. */
 const USUAL_TASKS = 8;
@@ -18,7 +18,7 @@ const USUAL = { calls: 3, growthTokens: 1500, draftTokens: 3000 };
 const EPISODES = { base: 5, head: 8 };
 
 /** What drafting needs of a comparison. */
-export interface Change {
+export interface ChangeToDraftFor {
   base: Variant;
   head: Variant;
   changes: readonly ComponentChange[];
@@ -27,22 +27,22 @@ export interface Change {
 }
 
 export interface DraftPlan {
-  targets: Target[];
+  targets: DraftTarget[];
   /** How many tasks each subject may have. One that is absent has no room. */
-  room: Map<Subject, number>;
+  room: Map<DraftSubject, number>;
 }
 
 /** A routing task ends with its first call. */
-const callsPerEpisode = ({ part }: Subject): number => (part === "text" ? USUAL.calls : 1);
+const callsPerEpisode = ({ part }: DraftSubject): number => (part === "text" ? USUAL.calls : 1);
 
-function tokensPerTask(subject: Subject): number {
+function tokensPerTask(subject: DraftSubject): number {
   const context = estimateTokens(describeSubject(subject)) + USUAL.growthTokens;
   return EPISODES[subject.side] * callsPerEpisode(subject) * context;
 }
 
 /** Deals out the tasks: first one for each changed file, then one for each other subject, and so on. */
-export function planDrafts({ base, head, changes, files, config }: Change): DraftPlan {
-  const room = new Map<Subject, number>();
+export function planDrafts({ base, head, changes, files, config }: ChangeToDraftFor): DraftPlan {
+  const room = new Map<DraftSubject, number>();
   if (!config.draftTasks) return { targets: [], room };
   const targets = targetsOf({ base: base.library, head: head.library }, changes, files);
   const wanted = targets.filter(({ subjects }) => subjects.length > 0);
@@ -63,9 +63,9 @@ export function planDrafts({ base, head, changes, files, config }: Change): Draf
 }
 
 /** The most tasks that would be written, and what they usually cost on an empty tape. Makes no call. */
-export function plannedDrafts(change: Change): Record<"tasks" | "episodes" | "calls" | "tokens", number> {
+export function plannedDrafts(change: ChangeToDraftFor): Record<"tasks" | "episodes" | "calls" | "tokens", number> {
   const room = [...planDrafts(change).room];
-  const total = (perTask: (subject: Subject) => number): number =>
+  const total = (perTask: (subject: DraftSubject) => number): number =>
     sum(room.map(([subject, tasks]) => tasks * perTask(subject)));
   const drafting = sum(room.map(([subject]) => estimateTokens(describeSubject(subject)) + USUAL.draftTokens));
   return {

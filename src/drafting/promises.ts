@@ -2,7 +2,7 @@ import type { GradedEpisode } from "../episodes/episode.ts";
 import { isScored, type Side } from "../gate/series.ts";
 import { range, sum } from "../lists.ts";
 import type { BehaviourRow } from "../report/behaviour.ts";
-import { type DraftingContext, type Kept, missOfTask, obstacleIn, passes } from "./tryout.ts";
+import { type DraftingContext, type KeptDraft, missOfTask, obstacleIn, passes } from "./tryout.ts";
 
 /**
  * A promise cannot block, so it needs less proof than a loss. A pass counts 2 and a failure −1, until the sum reaches
@@ -25,10 +25,10 @@ function habitOf(episodes: readonly GradedEpisode[], check: number, side: Side):
   return balanceOf(episodes, check) > 0 ? "passes" : "fails";
 }
 
-export type Episodes = Record<Side, readonly GradedEpisode[]>;
+export type PromiseEpisodes = Record<Side, readonly GradedEpisode[]>;
 
 /** The trials have fixed numbers, so a later push replays those that it does not reach. */
-export async function runPromise(context: DraftingContext, kept: Kept): Promise<Episodes> {
+export async function runPromise(context: DraftingContext, kept: KeptDraft): Promise<PromiseEpisodes> {
   const { task } = kept;
   async function runSide(side: Side): Promise<GradedEpisode[]> {
     const episodes: GradedEpisode[] = [];
@@ -52,7 +52,7 @@ export async function runPromise(context: DraftingContext, kept: Kept): Promise<
   return { base, head };
 }
 
-export function resultOfPromise({ base, head }: Episodes, check: number): BehaviourRow["result"] | undefined {
+export function resultOfPromise({ base, head }: PromiseEpisodes, check: number): BehaviourRow["result"] | undefined {
   const [before, after] = [habitOf(base, check, "base"), habitOf(head, check, "head")];
   if (after === "fails") return "ignored";
   if (!before || !after) return undefined;

@@ -5,17 +5,21 @@ import { argumentsOf, type Model, type ToolDefinition } from "../models/model.ts
 import { jsonIn } from "../tasks/graders/json.ts";
 import { clipped } from "../words.ts";
 import { MARK } from "./prompts.ts";
-import type { Rule } from "./rules.ts";
-import type { Passage, Subject } from "./subjects.ts";
+import type { StatedRule } from "./rules.ts";
+import type { DraftSubject, Passage } from "./subjects.ts";
 
 const MOST_CHARACTERS = { underTest: 40_000, other: 24_000, replaced: 8000, line: 4000 };
 const ATTEMPTS = 3;
 
 /** The model in a given trial. */
-export type Models = (trial: number) => Model;
+export type ModelForTrial = (trial: number) => Model;
 
 /** A text that is too long keeps the lines nearest to the marked ones. */
-export function showPassage({ path, skill, lines, rules }: Passage, marked: ReadonlySet<Rule>, most: number): string {
+export function showPassage(
+  { path, skill, lines, rules }: Passage,
+  marked: ReadonlySet<StatedRule>,
+  most: number,
+): string {
   if (skill !== undefined) {
     const text = rules.map((rule) => (marked.has(rule) ? MARK : "") + rule.text).join("\n");
     return `<description skill=${JSON.stringify(skill)}>\n${text}\n</description>`;
@@ -43,7 +47,7 @@ export function showPassage({ path, skill, lines, rules }: Passage, marked: Read
   return `<file path=${JSON.stringify(path)}>\n${body.join("\n").trim()}\n</file>`;
 }
 
-export function describeSubject({ part, component, passage, others, marked, replaced }: Subject): string {
+export function describeSubject({ part, component, passage, others, marked, replaced }: DraftSubject): string {
   const underTest = showPassage(passage, marked, MOST_CHARACTERS.underTest);
   const beside = others.map((other) => showPassage(other, marked, MOST_CHARACTERS.other));
   const old = clipped(replaced.map(({ text }) => text).join("\n"), MOST_CHARACTERS.replaced);
@@ -72,7 +76,7 @@ interface Question<T> {
 }
 
 /** Takes the tool's input, or JSON in the reply's text, which is where some models put it. */
-export async function ask<T>(models: Models, { system, text, tool, schema }: Question<T>): Promise<T> {
+export async function ask<T>(models: ModelForTrial, { system, text, tool, schema }: Question<T>): Promise<T> {
   for (const trial of range(ATTEMPTS)) {
     const reply = await models(trial).complete({ system, messages: [{ role: "user", text }], tools: [tool] });
     if (reply.outOfContext) throw new Unmeasured("The text does not fit the model's context.", "lasting");

@@ -4,7 +4,7 @@ import { sortBy, unique } from "../lists.ts";
 import { searchIn, wordsOf } from "../search.ts";
 
 /** A sentence, a table's row or a line of code. Changes are counted in these, since one hunk can hold dozens or none. */
-export interface Rule {
+export interface StatedRule {
   file: string;
   line: number;
   lastLine: number;
@@ -15,11 +15,11 @@ export interface Rule {
 }
 
 /** Neighbouring rules that changed together. */
-export interface Edit {
-  removed: Rule[];
-  added: Rule[];
+export interface RuleEdit {
+  removed: StatedRule[];
+  added: StatedRule[];
   /** Base's rules on either side. */
-  around: Rule[];
+  around: StatedRule[];
 }
 
 /** A shorter quotation could be found anywhere. */
@@ -42,7 +42,7 @@ const wordingOf = (text: string): string =>
     .trim()
     .replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
 
-export function sentencesIn(file: string, paragraph: string, firstLine: number): Rule[] {
+export function sentencesIn(file: string, paragraph: string, firstLine: number): StatedRule[] {
   const lineAt = (offset: number): number => firstLine + paragraph.slice(0, offset).split("\n").length - 1;
   return [...sentences.segment(paragraph.replaceAll("\n", " "))].map(({ segment, index }) => {
     const text = segment.trimEnd();
@@ -51,9 +51,9 @@ export function sentencesIn(file: string, paragraph: string, firstLine: number):
   });
 }
 
-export function rulesIn(file: string, text: string): Rule[] {
+export function rulesIn(file: string, text: string): StatedRule[] {
   const lines = text.split("\n");
-  const code = (from: number, to: number): Rule[] =>
+  const code = (from: number, to: number): StatedRule[] =>
     lines.slice(from, to).flatMap((source, index) => {
       const line = from + index + 1;
       const wording = source.trimEnd();
@@ -82,7 +82,7 @@ function isRespelling(before: string, after: string): boolean {
   return long.length >= 8 && mine.slice(1) === theirs.slice(1) && /^[aeiou]{2}$/.test(`${mine[0]}${theirs[0]}`);
 }
 
-function meansTheSame(before: Rule, after: Rule): boolean {
+function meansTheSame(before: StatedRule, after: StatedRule): boolean {
   if (before.wording === after.wording) return true;
   if (before.isCode || after.isCode || Math.abs(before.wording.length - after.wording.length) > 3) return false;
   // A code span counts as one word, which no respelling fits.
@@ -94,19 +94,19 @@ function meansTheSame(before: Rule, after: Rule): boolean {
 }
 
 /** Empty for a change of spelling or layout alone. */
-export function editsOf(base: readonly Rule[], head: readonly Rule[]): Edit[] {
+export function editsOf(base: readonly StatedRule[], head: readonly StatedRule[]): RuleEdit[] {
   const parts = diffArrays([...base], [...head], { comparator: meansTheSame, maxEditLength: MOST_EDITS });
   if (!parts) return [{ removed: [...base], added: [...head], around: [] }];
-  const edits: Edit[] = [];
+  const edits: RuleEdit[] = [];
   let place = 0;
-  let open: Edit | undefined;
+  let open: RuleEdit | undefined;
   for (const { added, removed, value } of parts) {
     if (added || removed) {
       if (!open) edits.push({ removed: [], added: [], around: base.slice(Math.max(0, place - 1), place) });
-      open = edits.at(-1) as Edit;
+      open = edits.at(-1) as RuleEdit;
       for (const rule of value) open[added ? "added" : "removed"].push(rule);
     } else {
-      open?.around.push(base[place] as Rule);
+      open?.around.push(base[place] as StatedRule);
       open = undefined;
     }
     if (!added) place += value.length;
@@ -115,20 +115,20 @@ export function editsOf(base: readonly Rule[], head: readonly Rule[]): Edit[] {
 }
 
 /** The old rules whose words are nearest to the new ones, since a new line can defeat a rule that lies far from it. */
-export function relatedRules(base: readonly Rule[], added: readonly Rule[]): Rule[] {
+export function relatedRules(base: readonly StatedRule[], added: readonly StatedRule[]): StatedRule[] {
   const search = searchIn(base.filter(canBeQuoted), ({ text }) => text);
   const matches = added.slice(0, 50).flatMap(({ text }) => search(text).slice(0, 2));
   return unique(sortBy(matches, ({ score }) => -score).map(({ item }) => item)).slice(0, MOST_RELATED);
 }
 
-export const canBeQuoted = ({ text }: Pick<Rule, "text">): boolean =>
+export const canBeQuoted = ({ text }: Pick<StatedRule, "text">): boolean =>
   wordsOf(text).length >= SHORTEST_QUOTE && !text.startsWith("#!");
 
 /**
  * Gives, for a quotation, the rules that it spans at each place where it stands. Models drop markup and leave out
  * the middle of what they quote, so only the words count.
  */
-export function quoteFinder(rules: readonly Rule[]): (quote: string) => Rule[][] {
+export function quoteFinder(rules: readonly StatedRule[]): (quote: string) => StatedRule[][] {
   const words = rules.flatMap((rule) => wordsOf(rule.text).map((word) => ({ word, rule })));
   const isAt = (piece: readonly string[], start: number): boolean =>
     piece.every((word, index) => words[start + index]?.word === word);
@@ -156,5 +156,5 @@ export function quoteFinder(rules: readonly Rule[]): (quote: string) => Rule[][]
 }
 
 /** Where head has the whole rule still. A part would not do: "Use tabs" is a part of "Never use tabs". */
-export const sameRuleIn = (head: readonly Rule[], rule: Rule): Rule | undefined =>
+export const sameRuleIn = (head: readonly StatedRule[], rule: StatedRule): StatedRule | undefined =>
   head.find((candidate) => meansTheSame(rule, candidate));

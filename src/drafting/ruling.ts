@@ -3,9 +3,9 @@ import { sortBy } from "../lists.ts";
 import { searchIn } from "../search.ts";
 import { clipped } from "../words.ts";
 import { INSTRUCTIONS, ruling, SUBMIT_RULING } from "./prompts.ts";
-import { ask, type Models, showPassage } from "./request.ts";
-import { type Edit, quoteFinder, type Rule, sameRuleIn, sentencesIn } from "./rules.ts";
-import type { Passage, Target } from "./subjects.ts";
+import { ask, type ModelForTrial, showPassage } from "./request.ts";
+import { quoteFinder, type RuleEdit, type StatedRule, sameRuleIn, sentencesIn } from "./rules.ts";
+import type { DraftTarget, Passage } from "./subjects.ts";
 import type { DraftCheck } from "./write.ts";
 
 const MOST = { passages: 4, characters: 30_000 };
@@ -14,18 +14,18 @@ export interface LostRule {
   check: DraftCheck;
   prompt: string;
   /** The change that the task was written for. */
-  target: Target;
+  target: DraftTarget;
   /** The edits of every file. */
-  edits: readonly Edit[];
+  edits: readonly RuleEdit[];
 }
 
-export interface Ruling {
+export interface LostRuleRuling {
   result: "regression" | "changed" | "dropped";
   /** Head's words on it. */
-  rule?: Rule;
+  rule?: StatedRule;
 }
 
-const isAmong = (rules: readonly Rule[], { file, line, text }: Rule): boolean =>
+const isAmong = (rules: readonly StatedRule[], { file, line, text }: StatedRule): boolean =>
   rules.some((rule) => rule.file === file && rule.line === line && rule.text === text);
 
 /** That a skill should be loaded, only its own description can say. */
@@ -36,7 +36,7 @@ const canState = ({ skill }: Passage, { expect }: DraftCheck): boolean =>
  * Where head has every sentence that the check quotes, untouched or moved. The same words in a place that had them
  * all along are about something else, and so is a line of code in another file.
  */
-function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
+function ownWordsIn({ check, target, edits }: LostRule): StatedRule | undefined {
   const [added, removed] = [edits.flatMap((edit) => edit.added), edits.flatMap((edit) => edit.removed)];
   const passages = target.onHead().filter((passage) => canState(passage, check));
   const fresh = passages.flatMap(({ path, lines, rules }) =>
@@ -51,7 +51,7 @@ function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
       ]),
   );
   const found = check.rules.map((rule) => {
-    const isHome = ({ file }: Rule): boolean => [rule.file, target.path, target.main].includes(file);
+    const isHome = ({ file }: StatedRule): boolean => [rule.file, target.path, target.main].includes(file);
     const places = isAmong(removed, rule)
       ? fresh.filter((other) => !rule.isCode || isHome(other))
       : passages.flatMap(({ rules }) => rules).filter(isHome);
@@ -61,12 +61,12 @@ function ownWordsIn({ check, target, edits }: LostRule): Rule | undefined {
 }
 
 /** Says what head makes of a rule that the agent no longer follows. A ruling counts only if its quotation bears it out. An outage throws. */
-export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
+export async function ruleOn(models: ModelForTrial, lost: LostRule): Promise<LostRuleRuling> {
   const { check, prompt, target, edits } = lost;
   const [onHead, standing] = [target.onHead(), ownWordsIn(lost)];
   // A rule that only moved is not new, and so cannot be what replaces it.
   const added = edits.flatMap((edit) => edit.added).filter((rule) => !sameRuleIn(check.rules, rule));
-  const isNew = (rule: Rule): boolean => isAmong(added, rule);
+  const isNew = (rule: StatedRule): boolean => isAmong(added, rule);
   const rules = onHead.flatMap((passage) => passage.rules);
   const nearest = searchIn(rules, ({ text }) => text)(check.quote).map(({ item }) => item.file);
   const files = [...new Set([onHead[0]?.path, standing?.file ?? nearest[0], check.file, ...nearest])];
@@ -88,7 +88,7 @@ export async function ruleOn(models: Models, lost: LostRule): Promise<Ruling> {
       throw error;
     },
   );
-  const quotedIn = (some: readonly Passage[]): Rule[] =>
+  const quotedIn = (some: readonly Passage[]): StatedRule[] =>
     some.flatMap((passage) => quoteFinder(passage.rules)(said?.quote ?? "")).flat();
   const replacement = quotedIn(passages).find(isNew);
   if (said?.ruling === "replaced" && replacement) return { result: "changed", rule: replacement };

@@ -9,7 +9,16 @@ import { nearestSkills } from "../library/relations.ts";
 import { lineOfKey } from "../library/skill.ts";
 import { sortBy, sum, unique } from "../lists.ts";
 import { isWithin } from "../paths.ts";
-import { canBeQuoted, type Edit, editsOf, type Rule, relatedRules, rulesIn, sameRuleIn, sentencesIn } from "./rules.ts";
+import {
+  canBeQuoted,
+  editsOf,
+  type RuleEdit,
+  relatedRules,
+  rulesIn,
+  type StatedRule,
+  sameRuleIn,
+  sentencesIn,
+} from "./rules.ts";
 
 /** Hooks, MCP files and manifests hold no words for the model. */
 const KINDS_WITH_TEXT: Component["kind"][] = ["skill", "command", "subagent", "instruction file"];
@@ -18,7 +27,7 @@ const MOST_FILE_BYTES = 300_000;
 const HOLDS_NO_RULE =
   /(^|\/)(licen[cs]e|notice|copying|third.party.notices)(\.(md|txt))?$|\.(xsd|dtd|svg|lock|map|min\.\w+)$/i;
 
-export type Part = "text" | "description";
+export type TextPart = "text" | "description";
 
 /** A file's text or a skill's description, as one side has it. */
 export interface Passage {
@@ -28,35 +37,35 @@ export interface Passage {
   /** That skill's name on head, where it differs. No request shows it. */
   newName?: string;
   lines: string[];
-  rules: Rule[];
+  rules: StatedRule[];
 }
 
 /** A changed file, or the description in it. */
-export interface Target {
+export interface DraftTarget {
   path: string;
-  part: Part;
-  edits: Edit[];
+  part: TextPart;
+  edits: RuleEdit[];
   /** The file of the component that it belongs to. */
   main: string;
   /** What that component says on head, the changed file first. */
   onHead(): Passage[];
-  subjects: Subject[];
+  subjects: DraftSubject[];
   /** Why it has no subject. */
   gap?: string;
 }
 
 /** What one drafting request is about. All of it comes from one side. */
-export interface Subject {
+export interface DraftSubject {
   side: Side;
-  part: Part;
+  part: TextPart;
   component: Component;
   /** The text under test. */
   passage: Passage;
   /** Shown beside it: the main text of a reference or a script, or the neighbours of a description. */
   others: Passage[];
-  marked: ReadonlySet<Rule>;
+  marked: ReadonlySet<StatedRule>;
   /** For head, the rules that the marked ones took the place of. */
-  replaced: Rule[];
+  replaced: StatedRule[];
   /** The component's name, where tasks can start with it on both sides. */
   start?: string;
 }
@@ -86,7 +95,10 @@ function neighboursIn(library: Library, of: readonly Component[]): Passage[] {
   });
 }
 
-export const rulesChanged = ({ edits }: Pick<Target, "edits">, counts: (rule: Rule) => boolean = () => true): number =>
+export const rulesChanged = (
+  { edits }: Pick<DraftTarget, "edits">,
+  counts: (rule: StatedRule) => boolean = () => true,
+): number =>
   sum(
     edits.map(({ removed, added }) =>
       Math.max(...[removed, added].map((rules) => rules.filter((rule) => canBeQuoted(rule) && counts(rule)).length)),
@@ -98,7 +110,7 @@ export function targetsOf(
   libraries: Libraries,
   all: readonly ComponentChange[],
   changed: readonly ChangedFile[],
-): Target[] {
+): DraftTarget[] {
   // A component that is gone is retired, and one of its tasks could only say so.
   const changes = all.flatMap(({ base: before, head: after }) =>
     after && KINDS_WITH_TEXT.includes(after.kind) ? { before, after } : [],
@@ -130,10 +142,10 @@ interface Owner {
 const NO_RULE = "it states no rule to test";
 const NO_MEANING = "only its spelling or layout changed, so no task was written";
 
-const newRules = (edits: readonly Edit[], before?: Passage): Rule[] =>
+const newRules = (edits: readonly RuleEdit[], before?: Passage): StatedRule[] =>
   edits.flatMap(({ added }) => added).filter((rule) => !sameRuleIn(before?.rules ?? [], rule));
 
-function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: Owner): Target {
+function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: Owner): DraftTarget {
   const { base, head } = libraries;
   const { path } = file;
   const [old, fresh] = [before && textPassage(base, file.from ?? path), textPassage(head, path)];
@@ -141,7 +153,7 @@ function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: 
   const onHead = (): Passage[] =>
     (passages ??= unique([path, after.path, ...after.resources]).flatMap((other) => textPassage(head, other) ?? []));
   const target = { path, part: "text" as const, main: after.path, onHead };
-  const none = (gap: string): Target => ({ ...target, edits: [], subjects: [], gap });
+  const none = (gap: string): DraftTarget => ({ ...target, edits: [], subjects: [], gap });
   if (HOLDS_NO_RULE.test(path)) return none(NO_RULE);
   if (file.kind === "deleted" ? !old : !fresh) return none("it is binary or too large to write tasks from");
   const edits = editsOf(old?.rules ?? [], fresh?.rules ?? []);
@@ -153,13 +165,13 @@ function textTarget(libraries: Libraries, file: ChangedFile, { before, after }: 
   }
 
   const canStart = after.kind !== "instruction file" && (before ?? after).name === after.name;
-  const subjectOn = (side: Side, component: Component, passage: Passage, marked: Rule[]): Subject => {
+  const subjectOn = (side: Side, component: Component, passage: Passage, marked: StatedRule[]): DraftSubject => {
     const main = passage.path === component.path ? undefined : textPassage(libraries[side], component.path);
     const [others, start] = [main ? [main] : [], canStart ? component.name : undefined];
     return { side, part: "text", component, passage, others, marked: new Set(marked), replaced: [], start };
   };
   const added = newRules(edits, old);
-  const subjects: Subject[] = [];
+  const subjects: DraftSubject[] = [];
   if (before && old) {
     const touched = edits.flatMap(({ removed, around }) => (removed.length > 0 ? removed : around));
     subjects.push(subjectOn("base", before, old, [...touched, ...relatedRules(old.rules, added)]));
@@ -182,7 +194,7 @@ function isNamed({ files }: Library, component: Component, path: string): boolea
   });
 }
 
-function descriptionTarget({ base, head }: Libraries, { before, after }: Owner): Target {
+function descriptionTarget({ base, head }: Libraries, { before, after }: Owner): DraftTarget {
   const [old, fresh] = [before && descriptionPassage(base, before), descriptionPassage(head, after)];
   const edits = editsOf(old?.rules ?? [], fresh.rules);
   const target = { path: after.path, part: "description" as const, edits, main: after.path, onHead: () => [fresh] };
@@ -194,7 +206,7 @@ function descriptionTarget({ base, head }: Libraries, { before, after }: Owner):
   );
   const [passage, ...others] = old ? [old, ...neighbours] : neighbours;
   const component = before ?? base.skills.find(({ name }) => name === passage?.skill);
-  const subjects: Subject[] = [];
+  const subjects: DraftSubject[] = [];
   if (old && old.skill !== after.name) old.newName = after.name;
   if (passage && component) {
     const marked = new Set(edits.flatMap(({ removed }) => removed));
@@ -218,9 +230,9 @@ function descriptionTarget({ base, head }: Libraries, { before, after }: Owner):
 }
 
 /** For a skill with no tasks: its text and its description, with every rule marked. */
-export function wholeSkill(library: Library, skill: Component): Subject[] {
+export function wholeSkill(library: Library, skill: Component): DraftSubject[] {
   const text = textPassage(library, skill.path);
-  const common = { side: "base" as const, component: skill, marked: new Set<Rule>(), replaced: [] };
+  const common = { side: "base" as const, component: skill, marked: new Set<StatedRule>(), replaced: [] };
   const description = descriptionPassage(library, skill);
   return [
     ...(text ? [{ ...common, part: "text" as const, passage: text, others: [], start: skill.name }] : []),

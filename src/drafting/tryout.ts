@@ -8,29 +8,29 @@ import type { Behaviour } from "../report/behaviour.ts";
 import { wordsOf } from "../search.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
-import type { Models } from "./request.ts";
-import { isProse, type Rule } from "./rules.ts";
-import type { Subject } from "./subjects.ts";
-import { type Draft, type Rejection, routingDraft, taskOf, writeDrafts } from "./write.ts";
+import type { ModelForTrial } from "./request.ts";
+import { isProse, type StatedRule } from "./rules.ts";
+import type { DraftSubject } from "./subjects.ts";
+import { type DraftedTask, type RejectedDraft, routingDraft, taskOf, writeDrafts } from "./write.ts";
 
 /** A few slips must not cost a task, nor must a judge that gives no grade. The gate takes none of these trials as evidence. */
 const MOST = { failures: 4, trials: 7 };
 
 export interface DraftingContext extends Record<Side, Variant> {
   run(request: { task: Task; variant: Variant; trial: number }): Promise<Episode>;
-  models: Models;
+  models: ModelForTrial;
 }
 
 /** A draft that was tried and kept. */
-export interface Kept extends Draft {
+export interface KeptDraft extends DraftedTask {
   task: Task;
   needsSkill: boolean;
 }
 
-export interface Drafted {
-  subject: Subject;
-  kept: Kept[];
-  rejections: Rejection[];
+export interface SubjectDrafts {
+  subject: DraftSubject;
+  kept: KeptDraft[];
+  rejections: RejectedDraft[];
   untestable: Behaviour["untestable"];
   /** Why the model wrote nothing. */
   failure?: string;
@@ -38,25 +38,25 @@ export interface Drafted {
   interruption?: string;
 }
 
-type Tried = { kept?: Kept; rejection?: Rejection; interruption?: string };
+type Tried = { kept?: KeptDraft; rejection?: RejectedDraft; interruption?: string };
 
 const NEEDS_NO_SKILL = "the agent passes its checks without these instructions";
 
 export const passes = ({ scores }: GradedEpisode, check: number): boolean => scores[check] === 1;
 
 /** Why an episode says nothing about `rules` in the file at `path`, if so. Agents search a long file, and read only a part. */
-export function missOf({ trace }: GradedEpisode, path: string, rules: readonly Rule[]): string | undefined {
+export function missOf({ trace }: GradedEpisode, path: string, rules: readonly StatedRule[]): string | undefined {
   if (trace.takenIn?.includes(path)) return undefined;
   const refusal = trace.refused?.find((refused) => refused.path === path);
   if (!refusal) return "the agent never read or ran the file";
   const seen = wordsOf(trace.steps.map((step) => (step.kind === "call" ? step.output : "")).join("\n")).join(" ");
-  const wasSeen = ({ text }: Rule): boolean => seen.includes(wordsOf(text).join(" "));
+  const wasSeen = ({ text }: StatedRule): boolean => seen.includes(wordsOf(text).join(" "));
   return isProse(path) && rules.length > 0 && rules.every(wasSeen) ? undefined : `the file ${refusal.reason}`;
 }
 
 /** Why an episode says nothing about the rules that a task quotes, if so. */
 export const missOfTask = (
-  { subject: { part, passage }, checks }: Draft,
+  { subject: { part, passage }, checks }: DraftedTask,
   episode: GradedEpisode,
 ): string | undefined =>
   part === "text"
@@ -74,7 +74,7 @@ export function obstacleIn({ trace }: GradedEpisode): string | undefined {
   return lacking.length > 0 ? `the sandbox lacks ${listed(lacking)}` : undefined;
 }
 
-function faultIn(draft: Draft, episode: Episode): string | undefined {
+function faultIn(draft: DraftedTask, episode: Episode): string | undefined {
   const { subject, checks } = draft;
   if (!isScored(episode)) return `it had no result (${episode.failure})`;
   const miss = missOfTask(draft, episode);
@@ -83,7 +83,7 @@ function faultIn(draft: Draft, episode: Episode): string | undefined {
   return obstacleIn(episode) ?? (subject.side === "base" ? "the agent fails its checks before the change" : undefined);
 }
 
-async function tryOut(context: DraftingContext, draft: Draft): Promise<Tried> {
+async function tryOut(context: DraftingContext, draft: DraftedTask): Promise<Tried> {
   const { side, part } = draft.subject;
   const [task, variant] = [taskOf(draft), context[side]];
   const rejected = (reason: string): Tried => ({ rejection: { prompt: draft.prompt, reason } });
@@ -115,17 +115,21 @@ const isHopeless = (episode: Episode): boolean =>
   isScored(episode) ? obstacleIn(episode) !== undefined : episode.persistence !== "passing";
 
 /** Drafts, tries, and drafts once more where tasks were of no use. Throws where the first request gets no answer. */
-export async function draftSubject(context: DraftingContext, subject: Subject, room: number): Promise<Drafted> {
+export async function draftSubject(
+  context: DraftingContext,
+  subject: DraftSubject,
+  room: number,
+): Promise<SubjectDrafts> {
   const first = await writeDrafts(context.models, subject);
   const seen = new Set<string>();
-  const tryUpTo = (most: number, drafts: readonly Draft[]): Promise<Tried[]> =>
+  const tryUpTo = (most: number, drafts: readonly DraftedTask[]): Promise<Tried[]> =>
     Promise.all(
       drafts.flatMap((draft) =>
         most > 0 && !seen.has(draft.id) && seen.add(draft.id) && most-- ? tryOut(context, draft) : [],
       ),
     );
   const tried = await tryUpTo(room, first.drafts);
-  const faults = (): Rejection[] => [...tried.flatMap(({ rejection }) => rejection ?? []), ...first.rejections];
+  const faults = (): RejectedDraft[] => [...tried.flatMap(({ rejection }) => rejection ?? []), ...first.rejections];
   const lacking = room - tried.filter(({ kept }) => kept?.needsSkill).length;
   // Quotations of old lines in a promise are no fault worth a second request.
   if (
@@ -150,7 +154,10 @@ export async function draftSubject(context: DraftingContext, subject: Subject, r
 }
 
 /** Where the model wrote no request for a new description, one that it wrote for the skill's text should load the skill. */
-export function withRoutingFromText(context: DraftingContext, drafted: readonly Drafted[]): Promise<Drafted[]> {
+export function withRoutingFromText(
+  context: DraftingContext,
+  drafted: readonly SubjectDrafts[],
+): Promise<SubjectDrafts[]> {
   const all = drafted.flatMap(({ kept }) => kept);
   return Promise.all(
     drafted.map(async (one) => {

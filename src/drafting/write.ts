@@ -13,32 +13,32 @@ import { escapePattern } from "../tasks/graders/text.ts";
 import type { Task } from "../tasks/task.ts";
 import { clipped } from "../words.ts";
 import { INSTRUCTIONS, REDRAFT, SUBMIT_TASKS, writtenCheck, writtenGap, writtenTask } from "./prompts.ts";
-import { ask, describeSubject, type Models } from "./request.ts";
-import { quoteFinder, type Rule } from "./rules.ts";
-import type { Passage, Subject } from "./subjects.ts";
+import { ask, describeSubject, type ModelForTrial } from "./request.ts";
+import { quoteFinder, type StatedRule } from "./rules.ts";
+import type { DraftSubject, Passage } from "./subjects.ts";
 
 const MOST = { tasks: 30, checks: 3, files: 8, characters: 20_000, statement: 400, quote: 600 };
 
 export interface DraftCheck extends WrittenCheck {
   /** Those that its quotation spans. */
-  rules: Rule[];
+  rules: StatedRule[];
 }
 
 /** A task as the model wrote it, with only the checks whose quotations were found. */
-export interface Draft extends Omit<WrittenTask, "checks" | "needsSkill"> {
-  subject: Subject;
+export interface DraftedTask extends Omit<WrittenTask, "checks" | "needsSkill"> {
+  subject: DraftSubject;
   checks: DraftCheck[];
 }
 
-export interface Rejection {
+export interface RejectedDraft {
   prompt: string;
   /** Ends the sentence "It could not be used, since …". */
   reason: string;
 }
 
-export interface Written {
-  drafts: Draft[];
-  rejections: Rejection[];
+export interface DrafterReply {
+  drafts: DraftedTask[];
+  rejections: RejectedDraft[];
   untestable: Behaviour["untestable"];
 }
 
@@ -58,10 +58,10 @@ type ReplyCheck = z.output<typeof writtenCheck>;
 
 /** Asks the model for tasks. `rejected` are earlier ones that it should learn from. */
 export async function writeDrafts(
-  models: Models,
-  subject: Subject,
-  rejected: readonly Rejection[] = [],
-): Promise<Written> {
+  models: ModelForTrial,
+  subject: DraftSubject,
+  rejected: readonly RejectedDraft[] = [],
+): Promise<DrafterReply> {
   const lessons = rejected.map(({ prompt, reason }) => `- ${JSON.stringify(clipped(prompt, 300))}: ${reason}`);
   const text = [describeSubject(subject), ...(lessons.length > 0 ? [[REDRAFT, ...lessons].join("\n")] : [])].join(
     "\n\n",
@@ -70,19 +70,19 @@ export async function writeDrafts(
   return readReply(subject, await ask(models, { system, text, tool: SUBMIT_TASKS, schema: replySchema }));
 }
 
-const kindOf = ({ part, side }: Subject): WrittenTask["kind"] =>
+const kindOf = ({ part, side }: DraftSubject): WrittenTask["kind"] =>
   part === "description" ? "routing" : side === "base" ? "keep" : "promise";
 
-function readReply(subject: Subject, reply: z.output<typeof replySchema>): Written {
+function readReply(subject: DraftSubject, reply: z.output<typeof replySchema>): DrafterReply {
   const passages = [subject.passage, ...subject.others];
   const finders = passages.map(({ rules }) => quoteFinder(rules));
-  const isMarked = (rule: Rule): boolean => subject.marked.has(rule);
-  function locate(quote: string): Rule[] | undefined {
+  const isMarked = (rule: StatedRule): boolean => subject.marked.has(rule);
+  function locate(quote: string): StatedRule[] | undefined {
     const places = finders.flatMap((find) => find(clipped(quote, MOST.quote).replace(/\S*…$/, "")));
     return places.find((rules) => rules.some(isMarked)) ?? places[0];
   }
 
-  const rejections: Rejection[] = [];
+  const rejections: RejectedDraft[] = [];
   const drafts = reply.tasks.flatMap((task) => {
     const quoted = task.checks.flatMap((check) => {
       const rules = locate(check.quote);
@@ -103,7 +103,7 @@ function readReply(subject: Subject, reply: z.output<typeof replySchema>): Writt
     return rule ? { file: rule.file, line: rule.line, rule: clipped(quote, MOST.quote), reason: short } : [];
   });
   // Routing tasks for the neighbours quote nothing that is marked, and matter as much.
-  const misses = ({ checks }: Draft): boolean =>
+  const misses = ({ checks }: DraftedTask): boolean =>
     subject.part === "text" && !checks.some(({ rules }) => rules.some(isMarked));
   return { drafts: sortBy(drafts, (draft) => Number(misses(draft))), rejections, untestable };
 }
@@ -119,11 +119,11 @@ function faultIn({ prompt, files = [] }: ReplyTask): string | undefined {
   return paths.every(isPlain) ? undefined : "its files need plain relative paths, each its own";
 }
 
-function draftCheck(check: ReplyCheck, rules: Rule[], task: { prompt: string; passages: Passage[] }): DraftCheck {
-  const { file, line } = rules[0] as Rule;
+function draftCheck(check: ReplyCheck, rules: StatedRule[], task: { prompt: string; passages: Passage[] }): DraftCheck {
+  const { file, line } = rules[0] as StatedRule;
   const common = { quote: clipped(check.quote, MOST.quote), file, line, rules };
   const negated = check.absent || undefined;
-  const { skill, newName } = task.passages.find((passage) => passage.rules.includes(rules[0] as Rule)) ?? {};
+  const { skill, newName } = task.passages.find((passage) => passage.rules.includes(rules[0] as StatedRule)) ?? {};
   if (skill !== undefined) {
     const statement = `${negated ? "Does not load" : "Loads"} ${skill} for "${clipped(task.prompt, 70)}"`;
     return {
@@ -146,7 +146,7 @@ function draftCheck(check: ReplyCheck, rules: Rule[], task: { prompt: string; pa
 }
 
 /** Asks whether `source`'s prompt loads the skill whose description is the subject. */
-export function routingDraft(subject: Subject, source: Draft): Draft {
+export function routingDraft(subject: DraftSubject, source: DraftedTask): DraftedTask {
   const { passage } = subject;
   const rules = passage.rules.slice(0, 1);
   const check = { statement: "", quote: rules[0]?.text ?? "" };
@@ -156,7 +156,7 @@ export function routingDraft(subject: Subject, source: Draft): Draft {
 
 const escapeGlob = (name: string): string => name.replace(/[*?[\]{}()!]/g, "\\$&");
 
-function draftOf(subject: Subject, { prompt, files = [] }: ReplyTask, checks: DraftCheck[]): Draft {
+function draftOf(subject: DraftSubject, { prompt, files = [] }: ReplyTask, checks: DraftCheck[]): DraftedTask {
   const { name, kind } = subject.component;
   const inputs = files.map(({ path, content }) => ({ path: posix.normalize(path), content }));
   return {
@@ -173,7 +173,7 @@ function draftOf(subject: Subject, { prompt, files = [] }: ReplyTask, checks: Dr
 
 const graderFor = (expect: object): Grader => GRADERS.find(({ kind }) => kind in expect) as Grader;
 
-export function taskOf({ id, skill, start, prompt, files, checks: written }: Draft): Task {
+export function taskOf({ id, skill, start, prompt, files, checks: written }: DraftedTask): Task {
   const [{ file, line }] = written as [DraftCheck];
   const checks = written.map(({ expect, negated, statement }) => {
     const grader = graderFor(expect);

@@ -1,10 +1,10 @@
 import type { Trace } from "../agents/agent.ts";
 import { type Failure, labelFailure } from "../agents/failure-labels.ts";
 import type { Finding } from "../gate/measure.ts";
-import { type Failed, isScored, type Scored } from "../gate/series.ts";
+import { isScored, type ScoredEpisode, type UnmeasuredEpisode } from "../gate/series.ts";
 import { counts, type Task } from "../tasks/task.ts";
 
-export interface GradedEpisode extends Scored {
+export interface GradedEpisode extends ScoredEpisode {
   trace: Trace;
   /** What each check's grader said. */
   notes: readonly (string | undefined)[];
@@ -12,7 +12,7 @@ export interface GradedEpisode extends Scored {
   parts?: readonly Trace[];
 }
 
-export type Episode = GradedEpisode | Failed;
+export type Episode = GradedEpisode | UnmeasuredEpisode;
 
 export type TaskFinding = Finding<Task, GradedEpisode>;
 

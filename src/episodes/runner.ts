@@ -7,7 +7,7 @@ import { Unmeasured } from "../errors.ts";
 import { harnessId } from "../harness/file.ts";
 import type { Library } from "../library/library.ts";
 import { Budget } from "../models/budget.ts";
-import { type Caller, Gateway } from "../models/gateway.ts";
+import { type CallContext, Gateway } from "../models/gateway.ts";
 import type { Model } from "../models/model.ts";
 import type { Environment } from "../models/providers/provider.ts";
 import { Tape, type TapeOptions } from "../models/tape.ts";
@@ -39,7 +39,7 @@ export interface RunnerOptions {
   onProgress?(progress: Progress): void;
 }
 
-export interface EpisodeRequest extends Partial<Caller> {
+export interface EpisodeRequest extends Partial<CallContext> {
   task: Task;
   variant: Variant;
   trial: number;
@@ -112,7 +112,7 @@ export class EpisodeRunner {
   }
 
   /** The agent's model, for a request of our own. */
-  model(caller: Partial<Caller> = {}): Model {
+  model(caller: Partial<CallContext> = {}): Model {
     return this.#gateway.model(this.#config.model, this.#caller(caller));
   }
 
@@ -133,7 +133,7 @@ export class EpisodeRunner {
     return episode;
   }
 
-  #caller(given: Partial<Caller>): Caller {
+  #caller(given: Partial<CallContext>): CallContext {
     const onMiss = this.#options.replayOnly ? () => {} : undefined;
     return { trial: 0, budget: this.budget, priority: PRIORITY.first, onMiss, ...given };
   }

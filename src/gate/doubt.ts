@@ -3,20 +3,20 @@
 // The priors were tuned by simulation; `npm run bench:gate` shows what a change to them does.
 import { groupBy, range, sum } from "../lists.ts";
 
-export interface Tally {
+export interface GradeCounts {
   passed: number;
   trials: number;
 }
 
 /** One check's results so far: on the side thought to be better, and on the other. */
 export interface CheckRecord {
-  better: Tally;
-  worse: Tally;
+  better: GradeCounts;
+  worse: GradeCounts;
   /** Where that episode was run. */
   passesWithoutSkills?: boolean;
 }
 
-export interface Doubt {
+export interface HarmChances {
   /** The chance that the check fell, with a small fall counting for less. */
   fell: number;
   /** The part of that in which it fell by itself, and not with many others. */
@@ -75,7 +75,8 @@ function byEarning({ passesWithoutSkills }: CheckRecord, earned: number, other: 
 /** A change to a skill seldom harms a check that passes without it. */
 const exposureOf = (record: CheckRecord): number => byEarning(record, 1, 0.12);
 
-const chanceOf = ({ passed, trials }: Tally, rate: number): number => rate ** passed * (1 - rate) ** (trials - passed);
+const chanceOf = ({ passed, trials }: GradeCounts, rate: number): number =>
+  rate ** passed * (1 - rate) ** (trials - passed);
 
 const dot = (a: readonly number[], b: readonly number[]): number =>
   a.reduce((total, value, index) => total + value * (b[index] as number), 0);
@@ -84,7 +85,7 @@ const dot = (a: readonly number[], b: readonly number[]): number =>
 interface Reading {
   /** Of the record itself. */
   chance: number;
-  /** The two parts of `Doubt.fell`. */
+  /** The two parts of `HarmChances.fell`. */
   alone: number;
   withOthers: number;
   /** The pass rate to expect of the better side, and how far below it the other is. */
@@ -183,7 +184,7 @@ const keyOf = ({ better, worse, passesWithoutSkills }: CheckRecord): string =>
 export function doubtsAbout(
   records: readonly CheckRecord[],
   { broad, scale }: { broad: boolean; scale: number },
-): Map<CheckRecord, Doubt> {
+): Map<CheckRecord, HarmChances> {
   const harms = broad ? [NO_BROAD_HARM, ...BROAD_HARMS] : [NO_BROAD_HARM];
   const exposure = Math.max(1, scale * sum(records.map(exposureOf)));
   // The more checks a change reaches, the likelier it is to harm one.
@@ -210,7 +211,7 @@ export function doubtsAbout(
         sum(readings.map((reading, world) => reading[key] * (shares[world] as number)));
       const [alone, rate] = [expected("alone", belief), expected("rate", ifBroad)];
       const fell = alone + expected("withOthers", belief);
-      const doubt: Doubt = { fell, alone, ifBroad: [rate, rate - expected("drop", ifBroad)] };
+      const doubt: HarmChances = { fell, alone, ifBroad: [rate, rate - expected("drop", ifBroad)] };
       return members.map((member) => [member, doubt] as const);
     }),
   );

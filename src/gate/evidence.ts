@@ -2,7 +2,7 @@
 import { sum } from "../lists.ts";
 
 /** One trial's scores for one check: on the side thought to be better, and on the side thought to be worse. */
-export type Contrast = readonly [better: number, worse: number];
+export type ScorePair = readonly [better: number, worse: number];
 
 /**
  * What a stake is multiplied by. Each argument says, from 0 to 1, how much that side's episode looks like the better
@@ -19,7 +19,7 @@ const CHANGES = [
 ];
 
 /** What a stake of 1 on a difference has become. Where the sides are alike, it ever reaches `x` with a chance of at most `1 / x`. */
-export function evidence(contrasts: readonly Contrast[]): number {
+export function evidence(contrasts: readonly ScorePair[]): number {
   return sum(
     CHANGES.map(({ before, after, stake }) => {
       const look = (score: number): number =>

@@ -11,10 +11,17 @@ import {
   openChecks,
   type Reach,
 } from "./schedule.ts";
-import { type Batch, type Pair, type Scored, Series, type Side, type StopReason } from "./series.ts";
-import { type Claim, DIRECTIONS, type Direction, Ledger } from "./task-test.ts";
+import {
+  type EpisodePair,
+  type ScoredEpisode,
+  type Side,
+  type StopReason,
+  type TrialBatch,
+  TrialSeries,
+} from "./series.ts";
+import { type CheckChange, DIRECTIONS, type Direction, ErrorBudget } from "./task-test.ts";
 import { logPayoffOf, rowOf, type Total, totalOf } from "./total-test.ts";
-import { risesInDoubt, type Usage, usageOf } from "./usage.ts";
+import { risesInDoubt, type UsageComparison, usageOf } from "./usage.ts";
 
 /** The chance that a harmless change gets any loss confirmed: on the library's own tasks, and on model-written ones. */
 const ERROR_RATES = { own: 0.025, lossesOnly: 0.005 };
@@ -26,33 +33,33 @@ const LOPSIDED = 0.005;
 export const OUTCOMES = ["regression", "gain", "retained", "residual", "flaky", "unmeasured"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export interface Finding<Task extends GateTask = GateTask, T extends Scored = Scored> {
+export interface Finding<Task extends GateTask = GateTask, T extends ScoredEpisode = ScoredEpisode> {
   task: Task;
   role: TaskRole;
   outcome: Outcome;
-  pairs: readonly Pair<T>[];
+  pairs: readonly EpisodePair<T>[];
   /** Those of the pairs, and those that a side ran alone. */
   episodes: Record<Side, readonly T[]>;
   reached: boolean;
   /** The checks that decide a regression or a gain. */
-  confirmed: readonly Claim[];
+  confirmed: readonly CheckChange[];
   /** Their share of the task's score, negative for a loss. A won check on loading is worth nothing beside other checks. */
   scoreChange: number;
   stopReason?: StopReason;
 }
 
-export interface Measurement<Task extends GateTask = GateTask, T extends Scored = Scored> {
+export interface Measurement<Task extends GateTask = GateTask, T extends ScoredEpisode = ScoredEpisode> {
   findings: Finding<Task, T>[];
   /** Over the reached tasks that count and have no confirmed change. */
   total: Total;
   /** Over the reached tasks that count. */
-  usage?: Usage;
+  usage?: UsageComparison;
   /** Why a pass cannot be trusted: a halt left a doubt, or head alone kept losing trials. */
   interruption?: string;
 }
 
 /** Spends trials where the doubt is. Every choice follows from scores, never from timing, so a re-run is the same run. */
-export async function measure<Task extends GateTask, T extends Scored>(
+export async function measure<Task extends GateTask, T extends ScoredEpisode>(
   options: MeasureOptions<Task, T>,
 ): Promise<Measurement<Task, T>> {
   const gate = new Gate(options);
@@ -78,10 +85,10 @@ const counts = ({ role }: { role: TaskRole }): boolean => role === "counted";
 type OpenChecks = Record<Direction, Map<TaskState, OpenCheck[]>>;
 
 /** One measurement's tasks and bets. */
-class Gate<Task extends GateTask, T extends Scored> {
+class Gate<Task extends GateTask, T extends ScoredEpisode> {
   readonly #options: MeasureOptions<Task, T>;
   readonly #states: TaskState<Task, T>[];
-  readonly #ledgers: Record<Direction, Ledger>;
+  readonly #ledgers: Record<Direction, ErrorBudget>;
   /** For each task, the logarithm of what its pairs have paid on a drop of the total. */
   readonly #logPayoffs = new Map<TaskState, number>();
   readonly #scale: number;
@@ -94,12 +101,14 @@ class Gate<Task extends GateTask, T extends Scored> {
     this.#states = tasks.map((task) => ({
       task,
       role: lossesOnly ? "guard" : (options.roleOf?.(task) ?? "counted"),
-      series: new Series((side, trial) => options.run(task, side, trial), firstFreshTrial),
+      series: new TrialSeries((side, trial) => options.run(task, side, trial), firstFreshTrial),
       reached: options.isTargeted(task),
     }));
     this.#ledgers = {
-      lost: lossesOnly ? new Ledger("lost", ERROR_RATES.lossesOnly) : new Ledger("lost", ERROR_RATES.own, ON_TOTAL),
-      won: new Ledger("won", ERROR_RATES.own),
+      lost: lossesOnly
+        ? new ErrorBudget("lost", ERROR_RATES.lossesOnly)
+        : new ErrorBudget("lost", ERROR_RATES.own, ON_TOTAL),
+      won: new ErrorBudget("won", ERROR_RATES.own),
     };
   }
 
@@ -118,7 +127,10 @@ class Gate<Task extends GateTask, T extends Scored> {
   openChecks(): OpenChecks {
     const inDirection = (direction: Direction): OpenChecks[Direction] => {
       const checks = this.#reached().flatMap((state) => {
-        const [lost, won] = DIRECTIONS.map((each) => this.#ledgers[each].confirmedOf(state)) as [Claim[], Claim[]];
+        const [lost, won] = DIRECTIONS.map((each) => this.#ledgers[each].confirmedOf(state)) as [
+          CheckChange[],
+          CheckChange[],
+        ];
         const isDone =
           direction === "won"
             ? state.role === "guard" || lost.length + won.length > 0
@@ -134,7 +146,7 @@ class Gate<Task extends GateTask, T extends Scored> {
     return { lost: inDirection("lost"), won: inDirection("won") };
   }
 
-  nextRound(open: OpenChecks, verdict: { blocked: boolean; dropped: boolean }): Map<TaskState<Task, T>, Batch> {
+  nextRound(open: OpenChecks, verdict: { blocked: boolean; dropped: boolean }): Map<TaskState<Task, T>, TrialBatch> {
     const reached = this.#reached();
     const alone = reached.filter(counts).map((state) => doubtOf(open.lost.get(state) ?? [], "alone"));
     const standing = {
@@ -160,7 +172,7 @@ class Gate<Task extends GateTask, T extends Scored> {
   }
 
   /** Every bet is placed before its pair is run. */
-  async run(round: ReadonlyMap<TaskState<Task, T>, Batch>, open: OpenChecks): Promise<void> {
+  async run(round: ReadonlyMap<TaskState<Task, T>, TrialBatch>, open: OpenChecks): Promise<void> {
     const paired = new Set([...round].flatMap(([state, { pairs }]) => (pairs ? [state] : [])));
     for (const direction of DIRECTIONS) {
       const checks = [...open[direction].values()].flat();
@@ -190,7 +202,10 @@ class Gate<Task extends GateTask, T extends Scored> {
 
   measurement(): Measurement<Task, T> {
     const findings = this.#states.map((state) =>
-      findingOf(state, ...(DIRECTIONS.map((each) => this.#ledgers[each].confirmedOf(state)) as [Claim[], Claim[]])),
+      findingOf(
+        state,
+        ...(DIRECTIONS.map((each) => this.#ledgers[each].confirmedOf(state)) as [CheckChange[], CheckChange[]]),
+      ),
     );
     const rest = this.#states.filter(
       (state, index) => state.reached && counts(state) && isUnchanged((findings[index] as Finding).outcome),
@@ -217,7 +232,7 @@ class Gate<Task extends GateTask, T extends Scored> {
   }
 }
 
-const differs = ({ base, head }: Pair): boolean =>
+const differs = ({ base, head }: EpisodePair): boolean =>
   base.fingerprint !== head.fingerprint || base.scores.some((score, check) => score !== head.scores[check]);
 
 /** Lost trials are passed over, which would hide a change that makes episodes hang or break. */
@@ -237,7 +252,7 @@ export const netOf = (findings: readonly { outcome: Outcome }[]): number =>
 
 export const isUnchanged = (outcome: Outcome): boolean => ["retained", "residual", "flaky"].includes(outcome);
 
-function scoreChangeOf({ checks }: GateTask, confirmed: readonly Claim[]): number {
+function scoreChangeOf({ checks }: GateTask, confirmed: readonly CheckChange[]): number {
   const weightOf = (some: GateTask["checks"]): number => sum(some.map(({ weight }) => weight));
   const changed = checks.filter((_, index) => confirmed.some(({ check }) => check === index));
   if (confirmed[0]?.direction === "lost") return -weightOf(changed) / weightOf(checks);
@@ -246,16 +261,16 @@ function scoreChangeOf({ checks }: GateTask, confirmed: readonly Claim[]): numbe
   return work > 0 ? weightOf(changed.filter(isAboutWork)) / work : weightOf(changed) / (weightOf(checks) || 1);
 }
 
-function findingOf<Task extends GateTask, T extends Scored>(
+function findingOf<Task extends GateTask, T extends ScoredEpisode>(
   { task, role, series: { pairs, episodes, stopReason }, reached }: TaskState<Task, T>,
-  lost: Claim[],
-  won: Claim[],
+  lost: CheckChange[],
+  won: CheckChange[],
 ): Finding<Task, T> {
-  const found = (outcome: Outcome, confirmed: Claim[] = []): Finding<Task, T> => {
+  const found = (outcome: Outcome, confirmed: CheckChange[] = []): Finding<Task, T> => {
     return { task, role, outcome, pairs, episodes, reached, confirmed, scoreChange: scoreChangeOf(task, confirmed) };
   };
   if (lost.length > 0) return found("regression", lost);
-  const gradesOf = ({ scores }: Scored): number[] => scores.filter((_, check) => task.checks[check]?.weight);
+  const gradesOf = ({ scores }: ScoredEpisode): number[] => scores.filter((_, check) => task.checks[check]?.weight);
   const flipped = new Set([...episodes.base, ...episodes.head].map((episode) => gradesOf(episode).join())).size > 1;
   // A halt takes nothing from a task that showed no change, or whose gain is confirmed.
   const isCutShort = stopReason?.persistence !== "halted" || pairs.length === 0 || (flipped && won.length === 0);

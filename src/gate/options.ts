@@ -1,5 +1,5 @@
 import type { Measurement } from "./measure.ts";
-import type { Failed, Scored, Series, Side } from "./series.ts";
+import type { ScoredEpisode, Side, TrialSeries, UnmeasuredEpisode } from "./series.ts";
 
 export interface GateTask {
   checks: readonly { weight: number; aboutLoading?: boolean }[];
@@ -12,11 +12,11 @@ export interface GateTask {
  */
 export type TaskRole = "counted" | "guard" | "shown";
 
-export interface MeasureOptions<Task extends GateTask, T extends Scored> {
+export interface MeasureOptions<Task extends GateTask, T extends ScoredEpisode> {
   tasks: readonly Task[];
-  run(task: Task, side: Side, trial: number): Promise<T | Failed>;
+  run(task: Task, side: Side, trial: number): Promise<T | UnmeasuredEpisode>;
   /** The task's first trial with no skills. It only steers. */
-  runWithoutSkills?(task: Task): Promise<Scored | Failed>;
+  runWithoutSkills?(task: Task): Promise<ScoredEpisode | UnmeasuredEpisode>;
   /** Numbers the trials after the first. The same for the same two libraries, in either order. */
   firstFreshTrial: number;
   /** Whether the task is about a changed skill, and so counts as reached even if its first trial saw no change. */
@@ -31,10 +31,10 @@ export interface MeasureOptions<Task extends GateTask, T extends Scored> {
 }
 
 /** A task while it is measured. */
-export interface TaskState<Task extends GateTask = GateTask, T extends Scored = Scored> {
+export interface TaskState<Task extends GateTask = GateTask, T extends ScoredEpisode = ScoredEpisode> {
   task: Task;
   role: TaskRole;
-  series: Series<T>;
+  series: TrialSeries<T>;
   reached: boolean;
-  withoutSkills?: Scored | Failed;
+  withoutSkills?: ScoredEpisode | UnmeasuredEpisode;
 }

@@ -1,9 +1,9 @@
 // Which trials come next. One rule: a task runs again while there is doubt about it, and the side in doubt runs alone
 // until it slips, since one pass of that side is the cheapest way to end the doubt.
 import { sum } from "../lists.ts";
-import { type CheckRecord, type Doubt, doubtsAbout, type Tally } from "./doubt.ts";
+import { type CheckRecord, doubtsAbout, type GradeCounts, type HarmChances } from "./doubt.ts";
 import type { TaskState } from "./options.ts";
-import { type Batch, isScored, type Side } from "./series.ts";
+import { isScored, type Side, type TrialBatch } from "./series.ts";
 import { type Direction, SIDES_OF } from "./task-test.ts";
 
 /** The doubt that earns a trial, that earns a pair at once, that a gain needs, and that makes a task worth naming. */
@@ -23,7 +23,7 @@ export interface OpenCheck {
   state: TaskState;
   check: number;
   record: CheckRecord;
-  doubt: Doubt;
+  doubt: HarmChances;
 }
 
 export function openChecks(
@@ -34,7 +34,7 @@ export function openChecks(
   const { better, worse } = SIDES_OF[direction];
   const recorded = checks.map(({ state, check }) => {
     const { series, withoutSkills } = state;
-    const on = (side: Side): Tally => ({
+    const on = (side: Side): GradeCounts => ({
       passed: sum(series.episodes[side].map(({ scores }) => scores[check] ?? 0)),
       trials: series.episodes[side].length,
     });
@@ -44,7 +44,7 @@ export function openChecks(
   });
   const records = recorded.map(({ record }) => record);
   const doubts = doubtsAbout(records, { broad: direction === "lost", scale });
-  return recorded.map((open) => ({ ...open, doubt: doubts.get(open.record) as Doubt }));
+  return recorded.map((open) => ({ ...open, doubt: doubts.get(open.record) as HarmChances }));
 }
 
 /** How much the change reaches. */
@@ -58,7 +58,7 @@ export const leastTrials = ({ checks }: Reach, { role }: Pick<TaskState, "role">
   Math.max(role === "shown" ? SHOWN_TRIALS : 1, Math.floor(LEAST_GRADES / Math.max(1, checks)));
 
 /** Where the whole run stands. */
-export interface Standing extends Reach {
+export interface RunStatus extends Reach {
   /** How many episodes the retries have taken. */
   retries: number;
   /** The greatest doubt about any one task that counts. */
@@ -71,7 +71,7 @@ export interface Standing extends Reach {
   basePasses: boolean;
 }
 
-function leastDoubt({ tasks, checks, retries }: Standing): number {
+function leastDoubt({ tasks, checks, retries }: RunStatus): number {
   const size = (checks / tasks / USUAL_SUITE.checksPerTask) ** 0.75 * Math.min(1, USUAL_SUITE.tasks / tasks) ** 0.18;
   const weariness = 1 + 10 * (retries / (PATIENCE.episodes + PATIENCE.perTask * tasks)) ** 4;
   return DOUBT.least * size * weariness;
@@ -105,7 +105,7 @@ function hasSlipped({ series }: TaskState, direction: Direction, checks: readonl
   );
 }
 
-function isInDoubt(direction: Direction, { role }: TaskState, checks: readonly OpenCheck[], run: Standing): boolean {
+function isInDoubt(direction: Direction, { role }: TaskState, checks: readonly OpenCheck[], run: RunStatus): boolean {
   if (direction === "won") return doubtOf(checks) > (run.blocked && !run.dropped ? leastDoubt(run) : DOUBT.gain);
   if (role !== "counted") return doubtOf(checks) > Math.max(DOUBT.least, leastDoubt(run));
   // While one task is about to settle the verdict, the others wait.
@@ -116,7 +116,7 @@ function isInDoubt(direction: Direction, { role }: TaskState, checks: readonly O
   return doubtOf(checks, "alone") > DOUBT.likely || checks.some(isLikelyBroken);
 }
 
-function sidesFor(direction: Direction, state: TaskState, checks: readonly OpenCheck[], run: Standing): Side[] {
+function sidesFor(direction: Direction, state: TaskState, checks: readonly OpenCheck[], run: RunStatus): Side[] {
   const { better, worse } = SIDES_OF[direction];
   const split = checks.filter((check) => isSplit(check, direction, run.basePasses ? 3 : 0));
   if (run.basePasses && split.length > 0) return [better, worse];
@@ -134,7 +134,11 @@ function losesTrials({ series }: TaskState): boolean {
 }
 
 /** A task's next trials, if it needs any. */
-export function nextBatch(state: TaskState, open: Record<Direction, OpenCheck[]>, run: Standing): Batch | undefined {
+export function nextBatch(
+  state: TaskState,
+  open: Record<Direction, OpenCheck[]>,
+  run: RunStatus,
+): TrialBatch | undefined {
   if (state.series.length >= MOST_TRIALS) return undefined;
   const sides = new Set([...sidesFor("lost", state, open.lost, run), ...sidesFor("won", state, open.won, run)]);
   const needsLeast = !run.basePasses && (!run.blocked || state.role === "shown");
@@ -145,12 +149,12 @@ export function nextBatch(state: TaskState, open: Record<Direction, OpenCheck[]>
   return sides.has("base") ? { base: 1 } : undefined;
 }
 
-export const episodesIn = ({ pairs = 0, base = 0, head = 0 }: Batch): number => 2 * pairs + base + head;
+export const episodesIn = ({ pairs = 0, base = 0, head = 0 }: TrialBatch): number => 2 * pairs + base + head;
 
 const SMALL_ROUND = 5;
 
 /** Every round is a wait, so one of very few episodes takes two pairs for one. */
-export function filled<Key>(round: ReadonlyMap<Key, Batch>): Map<Key, Batch> {
+export function filled<Key>(round: ReadonlyMap<Key, TrialBatch>): Map<Key, TrialBatch> {
   const isSmall = sum([...round.values()].map(episodesIn)) <= SMALL_ROUND;
   return new Map([...round].map(([key, batch]) => [key, isSmall && batch.pairs ? { pairs: 2 } : batch]));
 }

@@ -1,10 +1,10 @@
-import type { Persistence } from "../errors.ts";
+import type { FailurePersistence } from "../errors.ts";
 import { range } from "../lists.ts";
 
 export const SIDES = ["base", "head"] as const;
 export type Side = (typeof SIDES)[number];
 
-export interface Scored {
+export interface ScoredEpisode {
   /** One for each check, from 0 to 1. */
   scores: readonly number[];
   /** Equal on both sides when the change did not reach the episode. */
@@ -14,48 +14,48 @@ export interface Scored {
   calls?: number;
 }
 
-export interface Failed {
+export interface UnmeasuredEpisode {
   failure: string;
-  persistence: Persistence;
+  persistence: FailurePersistence;
 }
 
-export const isScored = <T extends Scored>(episode: T | Failed): episode is T => "scores" in episode;
+export const isScored = <T extends ScoredEpisode>(episode: T | UnmeasuredEpisode): episode is T => "scores" in episode;
 
-export interface Pair<T extends Scored = Scored> {
+export interface EpisodePair<T extends ScoredEpisode = ScoredEpisode> {
   trial: number;
   base: T;
   head: T;
 }
 
-export interface StopReason extends Failed {
+export interface StopReason extends UnmeasuredEpisode {
   /** Base cannot measure the task either, and never will, so it is no fault of the change. */
   excused: boolean;
 }
 
 /** How many trials to run on both sides, and on each alone. */
-export type Batch = Partial<Record<"pairs" | Side, number>>;
+export type TrialBatch = Partial<Record<"pairs" | Side, number>>;
 
 const MOST_LOST_IN_A_ROW = 3;
 
 /** One task's trials. A trial that a side could not measure is passed over, never scored. */
-export class Series<T extends Scored = Scored> {
+export class TrialSeries<T extends ScoredEpisode = ScoredEpisode> {
   /** Trials that were meant for both sides before either ran. */
-  readonly pairs: Pair<T>[] = [];
+  readonly pairs: EpisodePair<T>[] = [];
   /** Those of the pairs, and those that a side ran alone. */
   readonly episodes: Record<Side, T[]> = { base: [], head: [] };
-  readonly lostOnOneSide: (Failed & { side: Side })[] = [];
+  readonly lostOnOneSide: (UnmeasuredEpisode & { side: Side })[] = [];
   /** How many episodes each side could not measure. */
   readonly unmeasured: Record<Side, number> = { base: 0, head: 0 };
   /** Why no more trials can be had. */
   stopReason?: StopReason;
   /** How many trials were asked for. */
   length = 0;
-  readonly #run: (side: Side, trial: number) => Promise<T | Failed>;
+  readonly #run: (side: Side, trial: number) => Promise<T | UnmeasuredEpisode>;
   readonly #firstFreshTrial: number;
   /** Base's episodes in the trials lost since the last pair. */
-  #lostInARow: (T | Failed)[] = [];
+  #lostInARow: (T | UnmeasuredEpisode)[] = [];
 
-  constructor(run: (side: Side, trial: number) => Promise<T | Failed>, firstFreshTrial: number) {
+  constructor(run: (side: Side, trial: number) => Promise<T | UnmeasuredEpisode>, firstFreshTrial: number) {
     this.#run = async (side, trial) => {
       const episode = await run(side, trial);
       if (!isScored(episode)) this.unmeasured[side]++;
@@ -65,11 +65,11 @@ export class Series<T extends Scored = Scored> {
   }
 
   /** Runs the trials at once. Where one is lost, a pair takes its place, since only that can tell if one side is to blame. */
-  async run({ pairs = 0, base = 0, head = 0 }: Batch): Promise<void> {
+  async run({ pairs = 0, base = 0, head = 0 }: TrialBatch): Promise<void> {
     const wanted = this.pairs.length + pairs;
     const paired = this.#nextTrials(pairs).map(async (trial) => {
       const [onBase, onHead] = await Promise.all(SIDES.map((side) => this.#run(side, trial)));
-      return [trial, onBase as T | Failed, onHead as T | Failed] as const;
+      return [trial, onBase as T | UnmeasuredEpisode, onHead as T | UnmeasuredEpisode] as const;
     });
     const alone = SIDES.flatMap((side) =>
       this.#nextTrials({ base, head }[side]).map(async (trial) => ({ side, episode: await this.#run(side, trial) })),
@@ -88,7 +88,7 @@ export class Series<T extends Scored = Scored> {
       .map((index) => index && this.#firstFreshTrial + index);
   }
 
-  #take(trial: number, base: T | Failed, head: T | Failed): void {
+  #take(trial: number, base: T | UnmeasuredEpisode, head: T | UnmeasuredEpisode): void {
     if (isScored(base) && isScored(head)) {
       this.pairs.push({ trial, base, head });
       this.episodes.base.push(base);
@@ -96,13 +96,13 @@ export class Series<T extends Scored = Scored> {
       this.#lostInARow = [];
       return;
     }
-    const failures = [base, head].filter((episode): episode is Failed => !isScored(episode));
+    const failures = [base, head].filter((episode): episode is UnmeasuredEpisode => !isScored(episode));
     const halt = failures.find(({ persistence }) => persistence === "halted");
     if (halt) {
       this.stopReason ??= { ...halt, excused: false };
       return;
     }
-    const failure = failures[0] as Failed;
+    const failure = failures[0] as UnmeasuredEpisode;
     if (failures.length === 1) this.lostOnOneSide.push({ ...failure, side: isScored(base) ? "head" : "base" });
     if (this.#lostInARow.push(base) < MOST_LOST_IN_A_ROW) return;
     const neverOnBase = this.#lostInARow.every((episode) => !isScored(episode) && episode.persistence === "lasting");

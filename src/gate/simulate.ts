@@ -3,14 +3,14 @@ import { mean, range, sortBy, sum } from "../lists.ts";
 import { type Random, seededRandom } from "../random.ts";
 import { type Finding, type Measurement, measure, netOf } from "./measure.ts";
 import type { GateTask, TaskRole } from "./options.ts";
-import type { Scored } from "./series.ts";
+import type { ScoredEpisode } from "./series.ts";
 import { scoreOf } from "./total-test.ts";
 
 /** A reached task, with the episodes that are known of it. */
-export interface Observed {
+export interface ObservedTask {
   task: GateTask;
   role: TaskRole;
-  episodes: readonly Scored[];
+  episodes: readonly ScoredEpisode[];
 }
 
 interface Drawn extends GateTask {
@@ -23,7 +23,7 @@ const USUAL_PASS_RATE = 0.96;
 /** How many episodes the suite's pass rate counts for, beside a check's own. One pass does not show that it always passes. */
 const PULL_TO_SUITE = 0.2;
 
-function withRates(observed: readonly Observed[]): Drawn[] {
+function withRates(observed: readonly ObservedTask[]): Drawn[] {
   const suite = mean([USUAL_PASS_RATE, ...observed.flatMap(({ episodes }) => episodes[0]?.scores ?? [])]);
   return observed.map(({ task: { checks }, role, episodes }) => {
     const passed = (check: number): number => sum(episodes.map(({ scores }) => scores[check] ?? 0));
@@ -47,7 +47,7 @@ function simulate(tasks: readonly Drawn[], spoilt: number, random: Random): Prom
 }
 
 /** A task's trials after the first. */
-export interface Retries {
+export interface RetryCounts {
   pairs: number;
   alone: number;
 }
@@ -55,9 +55,9 @@ export interface Retries {
 const PULL_REQUESTS = 9;
 
 /** Each task's retries, in the middle one of several harmless pull requests. */
-export async function usualRetries(observed: readonly Observed[]): Promise<Retries[]> {
+export async function usualRetries(observed: readonly ObservedTask[]): Promise<RetryCounts[]> {
   const [tasks, random] = [withRates(observed), seededRandom("retries")];
-  const runs: Retries[][] = [];
+  const runs: RetryCounts[][] = [];
   for (const _ of range(PULL_REQUESTS)) {
     const { findings } = await simulate(tasks, 0, random);
     runs.push(
@@ -67,7 +67,7 @@ export async function usualRetries(observed: readonly Observed[]): Promise<Retri
       })),
     );
   }
-  const size = (run: Retries[]): number => sum(run.map(({ pairs, alone }) => 2 * pairs + alone));
+  const size = (run: RetryCounts[]): number => sum(run.map(({ pairs, alone }) => 2 * pairs + alone));
   return sortBy(runs, size)[Math.floor(PULL_REQUESTS / 2)] ?? [];
 }
 

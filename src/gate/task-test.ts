@@ -1,13 +1,13 @@
 import { sortBy, sum } from "../lists.ts";
-import { type Contrast, evidence } from "./evidence.ts";
+import { evidence, type ScorePair } from "./evidence.ts";
 import type { TaskState } from "./options.ts";
-import type { Pair, Side } from "./series.ts";
+import type { EpisodePair, Side } from "./series.ts";
 
 export const DIRECTIONS = ["lost", "won"] as const;
 export type Direction = (typeof DIRECTIONS)[number];
 
 /** That one check of a task was lost, or won. */
-export interface Claim {
+export interface CheckChange {
   check: number;
   direction: Direction;
 }
@@ -17,7 +17,7 @@ export const SIDES_OF: Record<Direction, { better: Side; worse: Side }> = {
   won: { better: "head", worse: "base" },
 };
 
-export const contrastsOf = (pairs: readonly Pair[], { check, direction }: Claim): Contrast[] => {
+export const contrastsOf = (pairs: readonly EpisodePair[], { check, direction }: CheckChange): ScorePair[] => {
   const { better, worse } = SIDES_OF[direction];
   return pairs.map((pair) => [pair[better].scores[check] ?? 0, pair[worse].scores[check] ?? 0]);
 };
@@ -39,7 +39,7 @@ interface Stake {
 }
 
 /** A check that is not yet bet on, and how much it is suspected. */
-export interface Suspect {
+export interface SuspectedCheck {
   state: TaskState;
   check: number;
   suspicion: number;
@@ -49,7 +49,7 @@ export interface Suspect {
  * The one error budget for changes in one direction: a sum of 1, staked on checks and on the total. Where the sides
  * are alike, it ever grows to `1 / errorRate` with a chance of at most `errorRate`, and nothing is confirmed before that.
  */
-export class Ledger {
+export class ErrorBudget {
   readonly #direction: Direction;
   readonly #bar: number;
   readonly #onTotal: number;
@@ -65,7 +65,7 @@ export class Ledger {
   }
 
   /** Stakes on the tasks whose first fresh pair comes next, each check by its share of all suspicion. */
-  stake(suspects: readonly Suspect[], starting: ReadonlySet<TaskState>): void {
+  stake(suspects: readonly SuspectedCheck[], starting: ReadonlySet<TaskState>): void {
     const waiting = suspects.filter(({ state }) => !this.#stakes.has(state));
     const unit = ((1 - KEPT_BACK) * this.#unstaked) / sum(waiting.map(({ suspicion }) => suspicion));
     for (const { state, check, suspicion } of waiting.filter(({ state }) => starting.has(state))) {
@@ -90,7 +90,7 @@ export class Ledger {
     for (const { stake } of [...named, ...holdings.filter(({ worth }) => worth >= this.#bar)]) stake.confirmed = true;
   }
 
-  confirmedOf(state: TaskState): Claim[] {
+  confirmedOf(state: TaskState): CheckChange[] {
     const stakes = this.#stakes.get(state) ?? [];
     return stakes.filter(({ confirmed }) => confirmed).map(({ check }) => ({ check, direction: this.#direction }));
   }

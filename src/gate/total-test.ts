@@ -1,20 +1,20 @@
 import { mean, sum } from "../lists.ts";
-import type { Doubt } from "./doubt.ts";
+import type { HarmChances } from "./doubt.ts";
 import { payoff } from "./evidence.ts";
-import type { Pair, Scored } from "./series.ts";
+import type { EpisodePair, ScoredEpisode } from "./series.ts";
 
 type Weights = readonly { weight: number }[];
 
 /** The weighted share of the checks that an episode passed. */
-export function scoreOf({ scores }: Scored, checks: Weights): number {
+export function scoreOf({ scores }: ScoredEpisode, checks: Weights): number {
   const passed = sum(checks.map(({ weight }, check) => weight * (scores[check] ?? 0)));
   return passed / sum(checks.map(({ weight }) => weight));
 }
 
 /** One task's scores, in each of its pairs. */
-export type Row = readonly { base: number; head: number }[];
+export type TaskScores = readonly { base: number; head: number }[];
 
-export const rowOf = (pairs: readonly Pair[], checks: Weights): Row =>
+export const rowOf = (pairs: readonly EpisodePair[], checks: Weights): TaskScores =>
   pairs.map(({ base, head }) => ({ base: scoreOf(base, checks), head: scoreOf(head, checks) }));
 
 /** Head's score less base's in one pass, in tasks. */
@@ -30,7 +30,7 @@ export interface Total extends TotalChange {
 }
 
 /** Each task counts once, however many pairs it has. */
-export function totalOf(rows: readonly Row[]): TotalChange {
+export function totalOf(rows: readonly TaskScores[]): TotalChange {
   const changes = rows.filter(({ length }) => length > 0).map((row) => row.map(({ base, head }) => head - base));
   if (changes.length === 0) return { change: 0, standardError: 0 };
   // One flip more than was seen, since a few trials with none do not show that there is no noise.
@@ -43,8 +43,11 @@ export function totalOf(rows: readonly Row[]): TotalChange {
 const SUREST_LOOK = 0.98;
 
 /** The logarithm of what these pairs pay on a drop of the total, given what was expected of each check before they ran. */
-export function logPayoffOf(pairs: readonly Pair[], expected: readonly { check: number; doubt: Doubt }[]): number {
-  function look({ scores }: Scored): number {
+export function logPayoffOf(
+  pairs: readonly EpisodePair[],
+  expected: readonly { check: number; doubt: HarmChances }[],
+): number {
+  function look({ scores }: ScoredEpisode): number {
     const odds = expected.map(({ check, doubt }) => {
       const [[before, after], score] = [doubt.ifBroad, scores[check] ?? 0];
       return score * Math.log(before / after) + (1 - score) * Math.log((1 - before) / (1 - after));

@@ -1,5 +1,5 @@
 import { mean, sortBy, sum } from "../lists.ts";
-import { type Contrast, evidence } from "./evidence.ts";
+import { evidence, type ScorePair } from "./evidence.ts";
 import type { TaskState } from "./options.ts";
 import type { Side } from "./series.ts";
 
@@ -7,7 +7,7 @@ const MEASURES = ["tokens", "calls"] as const;
 type Measure = (typeof MEASURES)[number];
 
 /** What a task takes on each side, on average, and whether a rise by half is confirmed. */
-export type Usage = Record<Measure, Record<Side, number> & { rose: boolean }>;
+export type UsageComparison = Record<Measure, Record<Side, number> & { rose: boolean }>;
 
 const RISE = 1.5;
 const BAR = 20;
@@ -18,7 +18,7 @@ const meanOn = (side: Side, measure: Measure, states: readonly TaskState[]): num
   mean(states.map(({ series }) => mean(series.episodes[side].map((episode) => episode[measure] ?? 0))));
 
 /** The first pair picks the tasks that rose, and draws a line between its two episodes. Fresh pairs are the evidence. */
-function inquiryInto(measure: Measure, states: readonly TaskState[]): Usage[Measure] & { next: TaskState[] } {
+function inquiryInto(measure: Measure, states: readonly TaskState[]): UsageComparison[Measure] & { next: TaskState[] } {
   const [base, head] = [meanOn("base", measure, states), meanOn("head", measure, states)];
   const risen = states.flatMap((state) => {
     const [first, ...fresh] = state.series.pairs.map(
@@ -26,7 +26,7 @@ function inquiryInto(measure: Measure, states: readonly TaskState[]): Usage[Meas
     );
     if (!first || first[0] <= first[1]) return [];
     const isHigh = (amount: number): number => Number(amount > Math.sqrt(first[0] * first[1]));
-    return [{ state, by: first[0] - first[1], contrasts: fresh.map(([a, b]): Contrast => [isHigh(a), isHigh(b)]) }];
+    return [{ state, by: first[0] - first[1], contrasts: fresh.map(([a, b]): ScorePair => [isHigh(a), isHigh(b)]) }];
   });
   const suspected = base > 0 && head >= RISE * base;
   const rose = suspected && evidence(risen.flatMap(({ contrasts }) => contrasts)) >= BAR;
@@ -38,9 +38,9 @@ function inquiryInto(measure: Measure, states: readonly TaskState[]): Usage[Meas
 const withUsage = (states: readonly TaskState[]): TaskState[] =>
   states.filter(({ series }) => series.pairs[0]?.base.tokens !== undefined);
 
-export function usageOf(all: readonly TaskState[]): Usage | undefined {
+export function usageOf(all: readonly TaskState[]): UsageComparison | undefined {
   const states = withUsage(all);
-  const of = (measure: Measure): Usage[Measure] => {
+  const of = (measure: Measure): UsageComparison[Measure] => {
     const { base, head, rose } = inquiryInto(measure, states);
     return { base, head, rose };
   };

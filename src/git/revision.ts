@@ -4,11 +4,11 @@ import { type Files, isBinary, type StoredFile, textOf, withUnixLineEnds } from 
 import { sortBy, unique } from "../lists.ts";
 import { enclosingFolder } from "../paths.ts";
 import { git, resolveCommit, settingOf } from "./command.ts";
-import { entryOnDisk, fromDisk, type Kind, readFromDisk, sizeOnDisk } from "./disk.ts";
+import { type EntryKind, entryOnDisk, fromDisk, readFromDisk, sizeOnDisk } from "./disk.ts";
 import { readObjects, sizesOf } from "./objects.ts";
 
 export interface TreeEntry {
-  kind: Kind;
+  kind: EntryKind;
   /** Absent for a file that differs from git's index. */
   object?: string;
   /** Git would store its CRLF as LF, if it is text. */
@@ -33,7 +33,7 @@ export type SizeCheck = (path: string, bytes: number) => void;
 /** Revisions that share one read each object once, and get the same `StoredFile`, so it is parsed and hashed once too. */
 export type ObjectCache = Map<string, StoredFile>;
 
-const KINDS: Record<string, Kind> = { "100644": "file", "100755": "executable", "120000": "link" };
+const KINDS: Record<string, EntryKind> = { "100644": "file", "100755": "executable", "120000": "link" };
 const SUBMODULE = "160000";
 
 export async function openCommit(root: string, name: string, cache: ObjectCache = new Map()): Promise<Revision> {

@@ -10,7 +10,7 @@ import type { Comment, PullRequest } from "./api.ts";
 import { UNTIL } from "./comment.ts";
 import type { SettledRun } from "./evaluate.ts";
 import type { CommentEvent } from "./events.ts";
-import { type BotCommand, type Gate, parseCommand, usage } from "./gate.ts";
+import { type BotCommand, type GateIdentity, parseCommand, usage } from "./gate.ts";
 import type { Job, PullTarget } from "./job.ts";
 import { postStatus, statusOf } from "./status.ts";
 import { readThread, writeThread } from "./thread.ts";
@@ -27,12 +27,12 @@ const HELP = {
   help: "Shows this table.",
 };
 
-export interface CommandRequest extends BotCommand {
+export interface BotRequest extends BotCommand {
   comment: Comment;
   pull: PullRequest;
 }
 
-export interface Refusal {
+export interface RefusedCommand {
   refusal: string;
 }
 
@@ -40,7 +40,7 @@ export interface Refusal {
 export async function requestIn(
   job: Job,
   { comment, pullNumber }: CommentEvent,
-): Promise<CommandRequest | Refusal | undefined> {
+): Promise<BotRequest | RefusedCommand | undefined> {
   const command = parseCommand(job.gate, comment.body);
   if (!command) return undefined;
   if (!(await job.github.canWrite(comment.author)))
@@ -49,7 +49,7 @@ export async function requestIn(
 }
 
 /** A fork's author can make two commits that share a short hash, so only a full one names what was read. */
-export function approve(job: Job, { argument, pull }: CommandRequest): PullTarget | Refusal {
+export function approve(job: Job, { argument, pull }: BotRequest): PullTarget | RefusedCommand {
   if (!pull.open) return { refusal: "This pull request is closed, so nothing was run." };
   const named = argument.replaceAll("`", "").toLowerCase();
   if (pull.fork ? named === pull.head : pull.head.startsWith(named)) {
@@ -66,7 +66,7 @@ export function approve(job: Job, { argument, pull }: CommandRequest): PullTarge
 /** The answer to any command but `run`. */
 export async function answer(
   job: Job,
-  request: CommandRequest,
+  request: BotRequest,
   lastReport: () => Promise<Report | undefined>,
 ): Promise<string> {
   const { gate } = job;
@@ -99,10 +99,10 @@ export async function reply(job: Job, { comment, pullNumber }: CommentEvent, wor
   await job.github.addComment(pullNumber, `[To ${code(comment.author)}](${comment.url})${library}:\n\n${words}`);
 }
 
-const helpText = (gate: Gate): string =>
+const helpText = (gate: GateIdentity): string =>
   table([["Command", "What it does"], ...Object.entries(HELP).map(([words, does]) => [usage(gate, words), does])]);
 
-async function accept(job: Job, { argument: reason, comment, pull }: CommandRequest): Promise<string> {
+async function accept(job: Job, { argument: reason, comment, pull }: BotRequest): Promise<string> {
   if (!reason) return `Nothing was accepted. Say why: ${usage(job.gate, "accept <reason>")}.`;
   const thread = await readThread(job, pull.number);
   // A job that is run again has the comment as it was.

@@ -3,7 +3,7 @@ import { code, text } from "../report/markdown.ts";
 import { shortRevision } from "../report/wording/figures.ts";
 import { figure } from "../words.ts";
 import type { Acceptance } from "./acceptance.ts";
-import { type Gate, usage } from "./gate.ts";
+import { type GateIdentity, usage } from "./gate.ts";
 import type { Job } from "./job.ts";
 import type { RunSummary } from "./summary.ts";
 
@@ -64,7 +64,7 @@ export const progressNotice = (commit: string, { episodesDone, episodesAsked }: 
 export const stoppedNotice = (commit: string): string =>
   `❓ The job for ${code(shortRevision(commit))} stopped before it had a verdict. Run it again to go on from there.`;
 
-export const noCausesNotice = (gate: Gate): string =>
+export const noCausesNotice = (gate: GateIdentity): string =>
   `The job stopped before it found the causes. The verdict stands. To find them, comment ${usage(gate, "run")}.`;
 
 export const lapseNotice = (by: string): string =>

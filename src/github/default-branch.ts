@@ -4,7 +4,7 @@ import { NoTasksError } from "../tasks/read.ts";
 import { listed } from "../words.ts";
 import type { HistoryEntry } from "./badges/history.ts";
 import { evaluate, type SettledRun } from "./evaluate.ts";
-import { type Skipped, skipped } from "./events.ts";
+import { type SkippedEvent, skipped } from "./events.ts";
 import { type BranchTarget, type Job, refusalOf } from "./job.ts";
 import { repositoryWith } from "./load.ts";
 import { statusOf } from "./status.ts";
@@ -13,7 +13,11 @@ import { statusOf } from "./status.ts";
  * Measures the library against no skills, which records base's first trials for later pull requests. It sets no commit
  * status, since the commit may be the head of a pull request that this run knows nothing of.
  */
-export async function auditBranch(job: Job, target: BranchTarget, badgeBranch?: string): Promise<SettledRun | Skipped> {
+export async function auditBranch(
+  job: Job,
+  target: BranchTarget,
+  badgeBranch?: string,
+): Promise<SettledRun | SkippedEvent> {
   const measured = await evaluate(job, target);
   const { report, summary, error } = measured;
   if (error instanceof NoTasksError) return forWantOfTasks(error);
@@ -40,7 +44,7 @@ export async function auditBranch(job: Job, target: BranchTarget, badgeBranch?: 
 }
 
 /** A library needs no tasks of its own, and then there is nothing to record. */
-export const forWantOfTasks = ({ message }: NoTasksError): Skipped => skipped(`Nothing was measured. ${message}`);
+export const forWantOfTasks = ({ message }: NoTasksError): SkippedEvent => skipped(`Nothing was measured. ${message}`);
 
 async function entryOf(job: Job, { commit }: BranchTarget, report: Report): Promise<HistoryEntry> {
   const root = await repositoryWith(job, [commit]);

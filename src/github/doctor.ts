@@ -1,4 +1,4 @@
-import { examine, type Finding } from "../commands/doctor.ts";
+import { type DoctorFinding, examine } from "../commands/doctor.ts";
 import { librarySource } from "../compare/load.ts";
 import { projectAt } from "../compare/project.ts";
 import { messageOf } from "../errors.ts";
@@ -42,7 +42,7 @@ const USES: Record<(typeof PERMISSIONS)[number], (job: Job, commit: string) => P
 const nameOf = ({ context }: Job["gate"]): string => `${context} doctor`;
 
 /** What `doctor` checks, under the config at that commit, and then the token. */
-export async function examineJob(job: Job, commit: string): Promise<Finding[]> {
+export async function examineJob(job: Job, commit: string): Promise<DoctorFinding[]> {
   const permissions = Object.entries(USES).map(([permission, use]) => {
     const subject = `Permission ${permission}`;
     return use(job, commit).then(
@@ -58,7 +58,7 @@ export async function examineJob(job: Job, commit: string): Promise<Finding[]> {
   return (await Promise.all([setUp, ...permissions])).flat();
 }
 
-async function examineSetUp(job: Job, commit: string): Promise<Finding[]> {
+async function examineSetUp(job: Job, commit: string): Promise<DoctorFinding[]> {
   const { configFile } = job.gate;
   const revision = await openCommit(await repositoryWith(job, [commit]), commit);
   const { project } = await projectAt(revision, configFile);

@@ -7,7 +7,7 @@ import type { Report } from "../report/schema.ts";
 import { clipped } from "../words.ts";
 import { type Acceptance, covers } from "./acceptance.ts";
 import { usage } from "./gate.ts";
-import type { Job, Listeners, PullTarget, Target } from "./job.ts";
+import type { Job, JobTarget, Listeners, PullTarget } from "./job.ts";
 import { type LoadedChange, loadTarget } from "./load.ts";
 import { type CommitStatus, statusOf } from "./status.ts";
 import { FAILED, type RunSummary, summaryOf } from "./summary.ts";
@@ -40,7 +40,7 @@ export interface RunListeners extends Pick<Listeners, "onProgress"> {
 }
 
 /** Never throws: a failure must be posted too, or an earlier pass would be left standing. */
-export async function evaluate(job: Job, target: Target, listeners: RunListeners = {}): Promise<MeasuredRun> {
+export async function evaluate(job: Job, target: JobTarget, listeners: RunListeners = {}): Promise<MeasuredRun> {
   try {
     const loaded = await loadTarget(job, target);
     const { report, advice } = await measure(job, target, loaded.comparison, {
@@ -64,7 +64,7 @@ const runOf = (loaded: LoadedChange, report: Report, more: Partial<RunSummary>):
 
 async function measure(
   job: Job,
-  target: Target,
+  target: JobTarget,
   comparison: Comparison,
   { onProgress, onVerdict }: Listeners,
 ): Promise<{ report: Report; advice?: string }> {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../errors.ts";
 import type { Comment, GitHub, PullRequest } from "./api.ts";
-import type { PullTarget, Target } from "./job.ts";
+import type { JobTarget, PullTarget } from "./job.ts";
 import { commentSchema, pullRequestSchema } from "./rest.ts";
 
 export interface WorkflowEvent {
@@ -18,14 +18,14 @@ export interface CommentEvent {
 }
 
 /** A job that gives no verdict. */
-export interface Skipped {
+export interface SkippedEvent {
   kind: "skipped";
   why: string;
 }
 
-export const skipped = (why: string): Skipped => ({ kind: "skipped", why });
+export const skipped = (why: string): SkippedEvent => ({ kind: "skipped", why });
 
-type Reader = (event: WorkflowEvent, github: GitHub) => Promise<Target | CommentEvent | Skipped>;
+type Reader = (event: WorkflowEvent, github: GitHub) => Promise<JobTarget | CommentEvent | SkippedEvent>;
 
 const pullTarget = (pull: PullRequest): PullTarget => ({ kind: "pull", pull, mayPay: !pull.fork });
 

@@ -6,7 +6,7 @@ import { code } from "../report/markdown.ts";
 export const PRODUCT = "regression-tax";
 
 /** One library's gate, and the names that keep it apart from the repository's other gates. */
-export interface Gate {
+export interface GateIdentity {
   configFile: string;
   /** Empty for the config at the root. */
   name: string;
@@ -18,7 +18,7 @@ export interface Gate {
   slug: string;
 }
 
-export function gateOf(config: string = CONFIG_FILE, given?: string): Gate {
+export function gateOf(config: string = CONFIG_FILE, given?: string): GateIdentity {
   const configFile = posix.normalize(config);
   const name = given ?? nameFrom(configFile);
   if (!/^[\p{L}\p{N}._-]{0,80}$/u.test(name) || name.startsWith(".")) {
@@ -42,11 +42,11 @@ export interface BotCommand {
 }
 
 /** A command is a comment's first line. With no gate's name it addresses every gate. */
-export function parseCommand(gate: Gate, body: string): BotCommand | undefined {
+export function parseCommand(gate: GateIdentity, body: string): BotCommand | undefined {
   const [, address = "", verb, argument = ""] = /^(\S+)[ \t]*(\S*)[ \t]*(.*)/.exec(body) ?? [];
   // The workflow's `startsWith` ignores case too.
   if (![gate.command.toLowerCase(), `/${PRODUCT}`].includes(address.toLowerCase())) return undefined;
   return { verb: verb?.toLowerCase() || "help", argument: argument.trim() };
 }
 
-export const usage = (gate: Gate, words: string): string => code(`${gate.command} ${words}`, 200);
+export const usage = (gate: GateIdentity, words: string): string => code(`${gate.command} ${words}`, 200);

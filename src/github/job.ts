@@ -3,7 +3,7 @@ import type { CompareOptions } from "../compare/run.ts";
 import { InputError, messageOf } from "../errors.ts";
 import type { Report } from "../report/schema.ts";
 import type { GitHub, PullRequest } from "./api.ts";
-import type { Gate } from "./gate.ts";
+import type { GateIdentity } from "./gate.ts";
 
 export interface PullTarget {
   kind: "pull";
@@ -29,14 +29,14 @@ export interface BranchTarget {
 }
 
 /** What a run measures. */
-export type Target = PullTarget | QueueTarget | BranchTarget;
+export type JobTarget = PullTarget | QueueTarget | BranchTarget;
 
 export type Listeners = Pick<CompareOptions, "onProgress" | "onVerdict">;
 
 /** One run of one gate, in Actions or in another CI system. */
 export interface Job {
   github: GitHub;
-  gate: Gate;
+  gate: GateIdentity;
   /** The login that the token writes as. No other author's comment holds state. */
   bot: string;
   reportOnly: boolean;
@@ -53,9 +53,9 @@ export interface Job {
   stateFolder: string;
   warn(message: string): void;
   /** Runs the episodes, with whatever tapes this system can bring. */
-  measure(target: Target, comparison: Comparison, listeners: Listeners): Promise<Report>;
+  measure(target: JobTarget, comparison: Comparison, listeners: Listeners): Promise<Report>;
   /** Writes the report's files. Gives their address, if they have one. */
-  keep(target: Target, report: Report): Promise<string | undefined>;
+  keep(target: JobTarget, report: Report): Promise<string | undefined>;
 }
 
 interface Operation {

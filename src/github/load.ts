@@ -11,7 +11,7 @@ import { openCommit } from "../git/revision.ts";
 import { NoTasksError } from "../tasks/read.ts";
 import { changeDigest } from "./acceptance.ts";
 import type { PullRequest } from "./api.ts";
-import type { Job, QueueTarget, Target } from "./job.ts";
+import type { Job, JobTarget, QueueTarget } from "./job.ts";
 
 /**
  * Gives a repository that holds these commits, `depth` deep. A full clone in the workspace serves as it is. Otherwise
@@ -52,7 +52,7 @@ export interface LoadedChange {
 }
 
 /** Fetches the target's commits, and reads what is to be compared. */
-export async function loadTarget(job: Job, target: Target): Promise<LoadedChange> {
+export async function loadTarget(job: Job, target: JobTarget): Promise<LoadedChange> {
   const { configFile } = job.gate;
   if (target.kind === "branch") {
     const root = await repositoryWith(job, [target.commit]);

@@ -5,7 +5,7 @@ import { type MeasuredRun, type SettledRun, settle } from "./evaluate.ts";
 import { attempt, type Job, type PullTarget } from "./job.ts";
 import { markLines } from "./review.ts";
 import { endPending, PendingStatus, RETARGETED, STOPPED } from "./status.ts";
-import { type PostedSummary, readThread, type Thread, writeThread } from "./thread.ts";
+import { type CommentThread, type PostedSummary, readThread, writeThread } from "./thread.ts";
 import { evaluateWithUpdates } from "./updates.ts";
 
 const COMMENTING = { what: "update the comment", needs: "pull-requests: write" };
@@ -62,7 +62,7 @@ export async function showStopped(job: Job, target: PullTarget): Promise<void> {
 
 /** The pull request as it is by now, beside the one that the run began with. */
 interface PullRequestNow {
-  thread: Thread;
+  thread: CommentThread;
   /** It has another head or base. */
   moved: boolean;
   retargeted: boolean;
@@ -89,14 +89,19 @@ async function showProgress(job: Job, target: PullTarget, progress: Progress): P
   return true;
 }
 
-async function showNotice(job: Job, thread: Thread, words: string): Promise<void> {
+async function showNotice(job: Job, thread: CommentThread, words: string): Promise<void> {
   const { state, report } = thread;
   const notice = report ? `${words} The result below is from an earlier run.` : words;
   await writeThread(job, thread, state, { markdown: report, notice });
 }
 
 /** Gives the comment's address. A pull request that leaves the library alone gets none, unless it has one. */
-async function showRun(job: Job, target: PullTarget, thread: Thread, run: SettledRun): Promise<string | undefined> {
+async function showRun(
+  job: Job,
+  target: PullTarget,
+  thread: CommentThread,
+  run: SettledRun,
+): Promise<string | undefined> {
   const { summary, report, comparison, acceptance } = run;
   const isGreen = summary.verdict === "pass" && !summary.amber;
   const isQuiet = isGreen && report && report.changes.length + report.coverage.length + report.tasks.length === 0;

@@ -51,7 +51,7 @@ export interface Repository {
   repo: string;
 }
 
-export function connect(repository: Repository, connection: Connection): GitHub {
+export function connect(repository: Repository, connection: GitHubConnection): GitHub {
   const { rest, paginate } = openClient(connection);
   const { owner, repo } = repository;
   const here = { owner, repo };
@@ -191,7 +191,7 @@ const MOST_RETRIES = 3;
 /** A longer wait would hold a runner for a result that the job summary can carry. */
 const LONGEST_WAIT_SECONDS = 600;
 
-export interface Connection {
+export interface GitHubConnection {
   apiUrl: string;
   token: string;
   warn(message: string): void;
@@ -201,7 +201,7 @@ export interface Connection {
 const UNPACED = { key: () => ({ schedule: async () => {} }) } as unknown as ThrottlingOptions["write"];
 
 /** Retries server errors, and waits out rate limits. */
-export function openClient({ apiUrl, token, warn }: Connection): Octokit {
+export function openClient({ apiUrl, token, warn }: GitHubConnection): Octokit {
   const onLimit = (seconds: number, _request: unknown, _client: unknown, retries: number): boolean => {
     const waits = retries < MOST_RETRIES && seconds <= LONGEST_WAIT_SECONDS;
     if (waits) warn(`GitHub's rate limit was reached. Waiting ${seconds} s.`);

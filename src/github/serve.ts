@@ -8,8 +8,8 @@ import { counted } from "../words.ts";
 import { answer, answerToRun, approve, reply, requestIn } from "./bot.ts";
 import { auditBranch, forWantOfTasks } from "./default-branch.ts";
 import type { SettledRun } from "./evaluate.ts";
-import { type CommentEvent, readEvent, type Skipped, skipped, type WorkflowEvent } from "./events.ts";
-import { attempt, type Job, type Target } from "./job.ts";
+import { type CommentEvent, readEvent, type SkippedEvent, skipped, type WorkflowEvent } from "./events.ts";
+import { attempt, type Job, type JobTarget } from "./job.ts";
 import { loadTarget } from "./load.ts";
 import { gateQueue } from "./merge-queue.ts";
 import { gatePullRequest, showStopped } from "./pull-request.ts";
@@ -27,7 +27,7 @@ export interface ActionsJob extends Job, StorageAccess {
   shards?: number;
   badgeBranch?: string;
   /** Tells the post step what to hand to `cleanUp` if this process dies. */
-  onStart(target: Target): void;
+  onStart(target: JobTarget): void;
 }
 
 export function actionsJob(settings: Omit<ActionsJob, "measure" | "keep">): ActionsJob {
@@ -64,7 +64,7 @@ export function actionsJob(settings: Omit<ActionsJob, "measure" | "keep">): Acti
 }
 
 /** The way through for the Action. */
-export async function serve(job: ActionsJob, event: WorkflowEvent): Promise<SettledRun | Skipped> {
+export async function serve(job: ActionsJob, event: WorkflowEvent): Promise<SettledRun | SkippedEvent> {
   const occasion = await readEvent(event, job.github);
   if (occasion.kind === "skipped") return occasion;
   if (job.shard) return serveShard(job, job.shard, occasion);
@@ -81,15 +81,15 @@ export async function serve(job: ActionsJob, event: WorkflowEvent): Promise<Sett
 }
 
 /** After a run that never ended: leaves no status pending, and keeps the calls that it paid for. */
-export async function cleanUp(job: ActionsJob, target: Target): Promise<void> {
+export async function cleanUp(job: ActionsJob, target: JobTarget): Promise<void> {
   if (job.shard) return saveShard(job, target, job.shard);
   if (target.kind === "pull") await showStopped(job, target);
   if (target.kind === "queue") await endPending(job, target.head, STOPPED);
   await new Tapes(job, target).save();
 }
 
-async function serveCommand(job: ActionsJob, event: CommentEvent): Promise<SettledRun | Skipped> {
-  const say = async (words: string): Promise<Skipped> => {
+async function serveCommand(job: ActionsJob, event: CommentEvent): Promise<SettledRun | SkippedEvent> {
+  const say = async (words: string): Promise<SkippedEvent> => {
     await reply(job, event, words);
     return skipped("The command was answered in the pull request.");
   };
@@ -109,7 +109,7 @@ async function serveCommand(job: ActionsJob, event: CommentEvent): Promise<Settl
 }
 
 /** Posts nothing: the job that joins the shards speaks for all of them. */
-async function serveShard(job: ActionsJob, shard: Shard, occasion: Target | CommentEvent): Promise<Skipped> {
+async function serveShard(job: ActionsJob, shard: Shard, occasion: JobTarget | CommentEvent): Promise<SkippedEvent> {
   const target = occasion.kind === "comment" ? await approvedIn(job, occasion) : occasion;
   if (!target || (target.kind === "pull" && !target.mayPay))
     return skipped("Nothing was run, because no maintainer has asked for a run on this commit.");
@@ -128,7 +128,7 @@ async function serveShard(job: ActionsJob, shard: Shard, occasion: Target | Comm
   return skipped(`Shard ${shard.index}/${shard.count} paid for ${counted(bill.paidCalls, "model call")}.`);
 }
 
-async function approvedIn(job: Job, event: CommentEvent): Promise<Target | undefined> {
+async function approvedIn(job: Job, event: CommentEvent): Promise<JobTarget | undefined> {
   const request = await requestIn(job, event);
   const target = request && "verb" in request && request.verb === "run" ? approve(job, request) : undefined;
   return target && "kind" in target ? target : undefined;

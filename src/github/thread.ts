@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Acceptance, scopeSchema, verifiedAcceptance } from "./acceptance.ts";
 import type { Comment } from "./api.ts";
 import { type CommentParts, renderBody, reportIn } from "./comment.ts";
-import type { Gate } from "./gate.ts";
+import type { GateIdentity } from "./gate.ts";
 import { attempt, type Job } from "./job.ts";
 import { summarySchema } from "./summary.ts";
 
@@ -30,7 +30,7 @@ export type CommentState = z.output<typeof stateSchema>;
 export const NO_STATE: CommentState = { version: 1 };
 
 /** A pull request's conversation as one gate sees it. */
-export interface Thread {
+export interface CommentThread {
   pull: number;
   /** The gate's one comment. */
   ours?: Comment;
@@ -45,7 +45,7 @@ export interface Thread {
 export const isByBot = (job: Job, { author }: Pick<Comment, "author">): boolean =>
   author.toLowerCase() === job.bot.toLowerCase();
 
-export async function readThread(job: Job, pull: number): Promise<Thread> {
+export async function readThread(job: Job, pull: number): Promise<CommentThread> {
   const comments = await job.github.comments(pull);
   const [ours, ...duplicates] = comments.filter(
     (comment) => isByBot(job, comment) && comment.body.startsWith(markerOf(job.gate)),
@@ -57,7 +57,7 @@ export async function readThread(job: Job, pull: number): Promise<Thread> {
 
 export async function writeThread(
   job: Job,
-  thread: Thread,
+  thread: CommentThread,
   state: CommentState,
   parts: CommentParts,
 ): Promise<Comment> {
@@ -75,13 +75,13 @@ export async function writeThread(
 }
 
 /** The comment's first characters. Anywhere else they are only a quotation. */
-const markerOf = ({ context }: Gate): string => `<!-- ${context} state:`;
+const markerOf = ({ context }: GateIdentity): string => `<!-- ${context} state:`;
 
-export const writeState = (gate: Gate, state: CommentState): string =>
+export const writeState = (gate: GateIdentity, state: CommentState): string =>
   `${markerOf(gate)}${Buffer.from(JSON.stringify(state)).toString("base64")} -->`;
 
 /** A damaged state, or one from a later release, is no state: it grants nothing, and the next run replaces it. */
-export function readState(gate: Gate, body: string): CommentState {
+export function readState(gate: GateIdentity, body: string): CommentState {
   const encoded = body.slice(markerOf(gate).length, body.indexOf(" -->"));
   try {
     return stateSchema.parse(JSON.parse(Buffer.from(encoded, "base64").toString()));

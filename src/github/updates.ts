@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress } from "../episodes/runner.ts";
 import { evaluate, type MeasuredRun } from "./evaluate.ts";
-import type { Job, Target } from "./job.ts";
+import type { Job, JobTarget } from "./job.ts";
 
 /** Each update costs three of the token's 1,000 requests an hour, so they come ever more slowly. */
 const SLOWING = 1.5;
@@ -17,7 +17,7 @@ interface Updates {
 }
 
 /** Shows progress now and then, and posts the verdict without waiting for its causes. No update is under way when this ends. */
-export async function evaluateWithUpdates(job: Job, target: Target, updates: Updates): Promise<MeasuredRun> {
+export async function evaluateWithUpdates(job: Job, target: JobTarget, updates: Updates): Promise<MeasuredRun> {
   const [decided, ended] = [new AbortController(), new AbortController()];
   let latest: Progress | undefined;
   async function keepShowingProgress(): Promise<void> {

@@ -6,7 +6,7 @@ import { parseInput } from "../input/document.ts";
 import { errorAt } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { figure } from "../words.ts";
-import { type Harness, harnessSchema, NO_HARNESS, type Rule, rulesOf } from "./schema.ts";
+import { type Harness, type HarnessRule, harnessSchema, NO_HARNESS, rulesOf } from "./schema.ts";
 
 const HARNESS_FILE = "regression-tax.harness.yml";
 
@@ -68,10 +68,10 @@ export const harnessAt = (path: string, file?: StoredFile): HarnessFile => ({
 export const harnessId = (harness?: HarnessFile): string => digest([], ...rulesOf(harness?.rules));
 
 /** With no value, it takes the rule away. */
-export type Edit = Pick<Rule, "path"> & Partial<Rule>;
+export type HarnessEdit = Pick<HarnessRule, "path"> & Partial<HarnessRule>;
 
 /** Keeps the other rules, their order and the comments. */
-export function editHarness(text: string, edits: readonly Edit[]): string {
+export function editHarness(text: string, edits: readonly HarnessEdit[]): string {
   const isBlank = !isMap(treeOf(text).contents);
   const tree = treeOf(isBlank ? `${text.match(/#.*/g)?.join("\n") ?? HEADING}\nversion: 1\n` : text);
   for (const { path, value } of edits) {
@@ -96,7 +96,7 @@ export function editHarness(text: string, edits: readonly Edit[]): string {
 }
 
 /** Whether the file says anything at `path`, be it only `false`. */
-export const sets = (text: string, path: Rule["path"]): boolean => treeOf(text).hasIn(path);
+export const sets = (text: string, path: HarnessRule["path"]): boolean => treeOf(text).hasIn(path);
 
 /** Where a rule stands, counted from 0. One that is absent has no lines, and stands at its nearest heading. */
 export function placeOfRule(text: string, path: readonly string[]): { start: number; lines: string[] } {

@@ -18,7 +18,7 @@ export const unquoted = (quoted: string): string =>
 const bareAsJson = (word: string): string =>
   word === "None" ? "null" : LITERAL.test(word) ? word.toLowerCase() : JSON.stringify(word);
 
-export interface Found {
+export interface FoundJson {
   value: Record<string, unknown>;
   /** How much of the text it took. */
   length: number;
@@ -28,7 +28,7 @@ export interface Found {
  * The object that `text` opens with, which may have single quotes, bare words and trailing commas. Closing marks that
  * are missing at the text's end are added; a cut string or word is not completed.
  */
-export function leadingObject(text: string): Found | undefined {
+export function leadingObject(text: string): FoundJson | undefined {
   const json: string[] = [];
   const open: string[] = [];
   let length = 0;

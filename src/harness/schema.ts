@@ -50,21 +50,21 @@ export type Layer = (typeof LAYERS)[number];
 
 export const NO_HARNESS: Harness = { version: 1 };
 
-export interface Rule {
+export interface HarnessRule {
   path: readonly [Layer, ...string[]];
   value: string | number | boolean;
 }
 
-export function rulesOf(harness: Harness = NO_HARNESS): Rule[] {
-  const under = (path: Rule["path"], value: unknown): Rule[] => {
+export function rulesOf(harness: Harness = NO_HARNESS): HarnessRule[] {
+  const under = (path: HarnessRule["path"], value: unknown): HarnessRule[] => {
     if (value === undefined || value === false) return [];
-    if (typeof value !== "object") return [{ path, value: value as Rule["value"] }];
+    if (typeof value !== "object") return [{ path, value: value as HarnessRule["value"] }];
     return Object.entries(value as object).flatMap(([key, inner]) => under([...path, key], inner));
   };
   return LAYERS.flatMap((layer) => under([layer], harness[layer]));
 }
 
-export const ruleName = ({ path }: Pick<Rule, "path">): string => path.join(" › ");
+export const ruleName = ({ path }: Pick<HarnessRule, "path">): string => path.join(" › ");
 
 /** A model chooses the key, and `constructor` must find nothing. */
 export const entryAt = <T>(entries: Record<string, T> | undefined, key: string): T | undefined =>

@@ -3,15 +3,15 @@ import type { InputError } from "../errors.ts";
 import { explain, plainWords } from "./issues.ts";
 import { type ParsedText, parseTree } from "./syntax.ts";
 import { errorAt } from "./text.ts";
-import { isBare, type Path, valueAt } from "./values.ts";
+import { isBare, type KeyPath, valueAt } from "./values.ts";
 
 /** A parsed file that can still tell on which line each value stands. */
 export interface InputDocument {
   value: unknown;
-  lineOf(path: Path): number;
-  error(path: Path, message: string): InputError;
+  lineOf(path: KeyPath): number;
+  error(path: KeyPath, message: string): InputError;
   /** Validates `value`, which stands at `path`. Where the schema wants text, `007` is the text it spells, and where it wants a number, `"5"` is 5. */
-  parse<T>(schema: z.ZodType<T>, value: unknown, path?: Path): T;
+  parse<T>(schema: z.ZodType<T>, value: unknown, path?: KeyPath): T;
 }
 
 // Base and head have nearly all their files in common.
@@ -27,13 +27,13 @@ export function parseInput(file: string, text: string): InputDocument {
 }
 
 export function documentOf(file: string, { value, lineOf, spelling }: ParsedText): InputDocument {
-  const error = (path: Path, message: string): InputError => errorAt({ file, line: lineOf(path) }, message);
+  const error = (path: KeyPath, message: string): InputError => errorAt({ file, line: lineOf(path) }, message);
 
-  function parse<T>(schema: z.ZodType<T>, value: unknown, path: Path = [], tried = new Set<string>()): T {
+  function parse<T>(schema: z.ZodType<T>, value: unknown, path: KeyPath = [], tried = new Set<string>()): T {
     const result = schema.safeParse(value, { reportInput: true, error: plainWords });
     if (result.success) return result.data;
     const { issues } = result.error;
-    const respelt = wrongTypes(issues).flatMap(({ place, expected }): [Path, unknown][] => {
+    const respelt = wrongTypes(issues).flatMap(({ place, expected }): [KeyPath, unknown][] => {
       const given = valueAt(value, place);
       if (tried.has(place.join("\n"))) return [];
       if (expected === "string" && isBare(given)) return [[place, String(spelling?.([...path, ...place]) ?? given)]];
@@ -54,7 +54,7 @@ export function documentOf(file: string, { value, lineOf, spelling }: ParsedText
   return { value, lineOf, error, parse };
 }
 
-function wrongTypes(issues: readonly z.core.$ZodIssue[], outer: Path = []): { place: Path; expected: string }[] {
+function wrongTypes(issues: readonly z.core.$ZodIssue[], outer: KeyPath = []): { place: KeyPath; expected: string }[] {
   return issues.flatMap((issue) => {
     const place = [...outer, ...issue.path];
     if (issue.code === "invalid_union") return wrongTypes(issue.errors.flat(), place);

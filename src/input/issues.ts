@@ -1,7 +1,7 @@
 // What a schema found wrong, in words for whoever wrote the file.
 import * as z from "zod";
 import { sortBy } from "../lists.ts";
-import type { Path } from "./values.ts";
+import type { KeyPath } from "./values.ts";
 
 const ZOD_DEFAULT = "Invalid input";
 
@@ -42,7 +42,7 @@ function unknownKey(key: string, schema: unknown): string {
 }
 
 /** The place and the words of the issue that says most. */
-export function explain(issues: readonly z.core.$ZodIssue[], path: Path): [Path, string] {
+export function explain(issues: readonly z.core.$ZodIssue[], path: KeyPath): [KeyPath, string] {
   // A misspelt key also makes the right one missing, and the misspelling is the more useful news.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
   const where = [...path, ...issue.path];

@@ -2,7 +2,7 @@ import { CsvError, parse } from "csv-parse/sync";
 import { groupBy } from "../lists.ts";
 import { documentOf, type InputDocument } from "./document.ts";
 import { parseTree } from "./syntax.ts";
-import { errorAt, type Place } from "./text.ts";
+import { errorAt, type FileLine } from "./text.ts";
 
 export function parseJsonLines(file: string, text: string): InputDocument {
   if (/^\s*\[[ \t]*\n/.test(text)) {
@@ -54,7 +54,7 @@ export function parseTable(file: string, text: string, isKnown: (key: string) =>
   return undefined;
 }
 
-function readRows(start: Place, text: string, delimiter: string): Table {
+function readRows(start: FileLine, text: string, delimiter: string): Table {
   const { file } = start;
   const [header, ...rows] = splitRows(start, text, delimiter).filter(({ cells }) => cells.some(Boolean));
   const names = header?.cells ?? [];
@@ -72,7 +72,11 @@ function readRows(start: Place, text: string, delimiter: string): Table {
   return { ...documentOf(file, { value, lineOf: ([row]) => body[Number(row)]?.line ?? 1 }), delimiter };
 }
 
-function splitRows({ file, line: first }: Place, text: string, delimiter: string): { cells: string[]; line: number }[] {
+function splitRows(
+  { file, line: first }: FileLine,
+  text: string,
+  delimiter: string,
+): { cells: string[]; line: number }[] {
   const rows: { cells: string[]; line: number }[] = [];
   let line = first;
   try {

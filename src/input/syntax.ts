@@ -1,14 +1,14 @@
 import { type Document, isAlias, isMap, isNode, isScalar, LineCounter, type Node, visit } from "yaml";
 import { messageOf } from "../errors.ts";
 import { errorAt, NOT_UTF8 } from "./text.ts";
-import { isBare, type Path, valueAt } from "./values.ts";
+import { isBare, type KeyPath, valueAt } from "./values.ts";
 import { parseYaml, UnsupportedYaml } from "./yaml.ts";
 
 export interface ParsedText {
   value: unknown;
-  lineOf(path: Path): number;
+  lineOf(path: KeyPath): number;
   /** How the number or truth value at `path` was written. */
-  spelling?(path: Path): unknown;
+  spelling?(path: KeyPath): unknown;
 }
 
 const YAML_ADVICE = "Check the indentation, and put quotes around text that holds a colon or starts with a symbol.";
@@ -45,7 +45,7 @@ export function parseTree(file: string, text: string, firstLine = 1): Required<P
   const misread = /[*!]| #\d/.test(text) && !isJson ? textTakenForSyntax(tree) : undefined;
   if (misread) throw errorAt({ file, line: lineAt(misread.offset) }, misread.message);
 
-  function lineOf(path: Path): number {
+  function lineOf(path: KeyPath): number {
     if (path.length === 0) return firstLine;
     const parent = tree.getIn(path.slice(0, -1), true);
     const node = isMap(parent)
@@ -55,7 +55,7 @@ export function parseTree(file: string, text: string, firstLine = 1): Required<P
   }
 
   let spelt: unknown;
-  function spelling(path: Path): unknown {
+  function spelling(path: KeyPath): unknown {
     const node = tree.getIn(path, true);
     if (isScalar(node)) return node.source;
     // The way to it goes through an alias.

@@ -2,16 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { InputError } from "../errors.ts";
 import { isLfsPointer, type StoredFile, textOf } from "../files.ts";
 
-export interface Place {
+export interface FileLine {
   file: string;
   line: number;
 }
 
 export class ErrorInFile extends InputError {
-  readonly place: Place;
+  readonly place: FileLine;
   readonly reason: string;
 
-  constructor({ file, line }: Place, reason: string) {
+  constructor({ file, line }: FileLine, reason: string) {
     super(`${file}:${line}: ${reason}`);
     this.place = { file, line };
     this.reason = reason;
@@ -21,7 +21,7 @@ export class ErrorInFile extends InputError {
 /** The file may well be sound, and asks for something that we do not do. */
 export class UnsupportedInput extends ErrorInFile {}
 
-export const errorAt = (place: Place, reason: string): InputError => new ErrorInFile(place, reason);
+export const errorAt = (place: FileLine, reason: string): InputError => new ErrorInFile(place, reason);
 
 export const NOT_UTF8 = 'This file is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").';
 

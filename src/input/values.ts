@@ -1,4 +1,4 @@
-export type Path = readonly PropertyKey[];
+export type KeyPath = readonly PropertyKey[];
 
 /** A scalar that could have been meant as text. */
 export const isBare = (value: unknown): boolean => typeof value === "number" || typeof value === "boolean";
@@ -7,7 +7,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A key such as `constructor` finds only what the file itself holds. */
-export const valueAt = (value: unknown, path: Path): unknown =>
+export const valueAt = (value: unknown, path: KeyPath): unknown =>
   path.reduce((inner, key) => (Object.hasOwn(Object(inner), key) ? Object(inner)[key] : undefined), value);
 
 /** For the nesting of any file that we read. */

@@ -1,5 +1,5 @@
 import type { StoredFile } from "../files.ts";
-import type { Unreadable } from "./front-matter.ts";
+import type { ParseFailure } from "./front-matter.ts";
 import type { KindName } from "./kinds/index.ts";
 import type { Plugin } from "./manifests.ts";
 
@@ -23,7 +23,7 @@ export interface ComponentText {
 }
 
 /** Where an agent finds a component. */
-export interface Place {
+export interface ComponentLocation {
   kind: KindName;
   /** Of its own file, from the repository's root. */
   path: string;
@@ -34,7 +34,7 @@ export interface Place {
 }
 
 /** One part of a library: a skill, a command, a subagent, an instruction file, a file of settings or a manifest. */
-export interface Component extends Place, ComponentText {
+export interface Component extends ComponentLocation, ComponentText {
   folder: string;
   /** The other files that it reaches: those in a skill's folder, those that it names, and those that any of them names. */
   resources: readonly string[];
@@ -43,17 +43,17 @@ export interface Component extends Place, ComponentText {
 }
 
 /** A file that stands where a component would, and that an agent cannot use. */
-export interface InvalidComponent extends Place, Unreadable {}
+export interface InvalidComponent extends ComponentLocation, ParseFailure {}
 
 /** How the components of one kind are found and read. */
-export interface Kind<Name extends string = string> {
+export interface ComponentKind<Name extends string = string> {
   name: Name;
   /** Matches its files' paths from a project's folder. */
   inProject?: RegExp;
   inPlugin?: PluginField[];
   /** An agent is shown its description, and takes its body only on demand. Any other kind is at work in every task. */
   onDemand?: boolean;
-  parse(file: StoredFile, place: Pick<Place, "path" | "inProject">): ComponentText | Unreadable;
+  parse(file: StoredFile, place: Pick<ComponentLocation, "path" | "inProject">): ComponentText | ParseFailure;
 }
 
 /** A key of a plugin's manifest that can name files and folders. */

@@ -11,7 +11,7 @@ export interface FrontMatter {
   comments: string[];
 }
 
-export interface Unreadable {
+export interface ParseFailure {
   reason: string;
   line: number;
 }
@@ -33,12 +33,12 @@ const ENTRY = /^([\w-]+):[ \t]+(\S.*(?:\n[ \t]+\S.*)*)/gm;
 /** Prose that YAML takes for syntax. An unclosed quote or bracket is not among it: nobody can tell what was meant. */
 const PROSE = /^[^"'|>[{].*:(\s|$)|^[`@*%]|^\[.*\]$/s;
 
-const notYaml = (cause: unknown, line = 1): Unreadable => ({
+const notYaml = (cause: unknown, line = 1): ParseFailure => ({
   reason: `its front matter is not YAML (${messageOf(cause).split("\n")[0]})`,
   line,
 });
 
-export function parseFrontMatter(written: string): FrontMatter | Unreadable {
+export function parseFrontMatter(written: string): FrontMatter | ParseFailure {
   if (written.length > MOST_CHARACTERS) {
     return { reason: `its front matter has over ${figure(MOST_CHARACTERS)} characters`, line: 1 };
   }
@@ -50,7 +50,7 @@ export function parseFrontMatter(written: string): FrontMatter | Unreadable {
   }
 }
 
-function parseLeniently(written: string): FrontMatter | Unreadable {
+function parseLeniently(written: string): FrontMatter | ParseFailure {
   const repaired: string[] = [];
   let source = written;
   let document = parseYaml(source);

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { isBinary, type StoredFile, textOf } from "../files.ts";
 import { MOST_LEVELS, nestsDeeperThan } from "../input/values.ts";
-import type { Unreadable } from "./front-matter.ts";
+import type { ParseFailure } from "./front-matter.ts";
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -9,7 +9,7 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
 
 /** As strict as agents are: no comments, and no comma after the last item. */
-export function parseJson(text: string): { value: unknown } | Unreadable {
+export function parseJson(text: string): { value: unknown } | ParseFailure {
   try {
     return { value: JSON.parse(text) };
   } catch (error) {
@@ -26,15 +26,15 @@ export function parseJson(text: string): { value: unknown } | Unreadable {
   }
 }
 
-const parsed = new WeakMap<StoredFile, { values: Record<string, unknown> } | Unreadable>();
+const parsed = new WeakMap<StoredFile, { values: Record<string, unknown> } | ParseFailure>();
 
-export function parseJsonObject(file: StoredFile): { values: Record<string, unknown> } | Unreadable {
+export function parseJsonObject(file: StoredFile): { values: Record<string, unknown> } | ParseFailure {
   const result = parsed.get(file) ?? readObject(file);
   parsed.set(file, result);
   return result;
 }
 
-function readObject(file: StoredFile): { values: Record<string, unknown> } | Unreadable {
+function readObject(file: StoredFile): { values: Record<string, unknown> } | ParseFailure {
   if (isBinary(file)) return { reason: "it is not saved as UTF-8 text", line: 1 };
   const json = parseJson(textOf(file));
   if ("reason" in json) return json;

@@ -3,7 +3,7 @@ import { digest } from "../digest.ts";
 import { type Files, fileDigest, type StoredFile, textOf } from "../files.ts";
 import { groupBy, sortBy, unique } from "../lists.ts";
 import { enclosingFolder, foldersAbove, indexPaths, isWithin } from "../paths.ts";
-import type { Component, InvalidComponent, Place } from "./component.ts";
+import type { Component, ComponentLocation, InvalidComponent } from "./component.ts";
 import { type KindName, kindOf, placesAmong } from "./kinds/index.ts";
 import { projectOf, skillFoldersOf } from "./layout.ts";
 import { manifestsAmong, type Plugin, partsOf, pluginsOf } from "./manifests.ts";
@@ -55,7 +55,7 @@ export const ofKind = ({ components }: Pick<Library, "components">, kind: KindNa
 /** The library with other files, as a condition or a revert leaves them. */
 export const withFiles = ({ installation }: Library, files: Files): Library => assembleLibrary(files, installation);
 
-const bringsAny = (plugin: Plugin, places: readonly Place[]): boolean =>
+const bringsAny = (plugin: Plugin, places: readonly ComponentLocation[]): boolean =>
   places.some(({ kind, plugins }) => kind !== "manifest" && plugins.includes(plugin));
 
 /** The part of a library that `components` make up. */
@@ -170,10 +170,10 @@ interface Layout {
 }
 
 /** Where the components are, in order of their paths. */
-export function placesOf({ paths, skillFolders, manifests, plugins, installation }: Layout): Place[] {
+export function placesOf({ paths, skillFolders, manifests, plugins, installation }: Layout): ComponentLocation[] {
   const projectFolder = (skill: string): string | undefined => projectOf(installation.linked?.get(skill) ?? skill);
   const skills = [...skillFolders].map(
-    (folder): Place => ({
+    (folder): ComponentLocation => ({
       kind: "skill",
       path: skillFileIn(folder),
       plugins: plugins.filter(({ shelves }) => shelves.some((shelf) => isWithin(folder, shelf))),
@@ -181,7 +181,7 @@ export function placesOf({ paths, skillFolders, manifests, plugins, installation
     }),
   );
   const ofManifests = manifests.map(
-    (path): Place => ({
+    (path): ComponentLocation => ({
       kind: "manifest",
       path,
       plugins: plugins.filter((plugin) => plugin.manifests.includes(path) || plugin.marketplaces.includes(path)),
@@ -203,9 +203,9 @@ export function placesOf({ paths, skillFolders, manifests, plugins, installation
 /** Gives a function for a component's own files and whatever those name, short of another skill's instructions. */
 function resourceFinder(
   files: Files,
-  places: readonly Place[],
+  places: readonly ComponentLocation[],
   plugins: readonly Plugin[],
-): (place: Place) => string[] {
+): (place: ComponentLocation) => string[] {
   const kinds = new Map(places.map(({ path, kind }) => [path, kind]));
   const others = new Set([...files.keys()].filter((path) => kinds.get(path) !== "skill"));
   const skillFolders = new Set(places.flatMap(({ kind, path }) => (kind === "skill" ? posix.dirname(path) : [])));

@@ -4,7 +4,7 @@ import { type Files, type StoredFile, textOf } from "../files.ts";
 import type { Revision } from "../git/revision.ts";
 import { sortBy, unique } from "../lists.ts";
 import { enclosingFolder, isWithin } from "../paths.ts";
-import type { Place } from "./component.ts";
+import type { ComponentLocation } from "./component.ts";
 import { isInEvals, isPaperwork, projectOf, skillFilesUnder, skillFoldersOf } from "./layout.ts";
 import { assembleLibrary, type Installation, type Library, placesOf } from "./library.ts";
 import { refuseTooLarge, refuseTooMany } from "./limits.ts";
@@ -24,7 +24,7 @@ export interface LibrarySource {
 }
 
 /** Something that looks like a part of the library, and that no agent gets. */
-export interface Omission {
+export interface LeftOutFile {
   path: string;
   /** A `sample` is a template or a fixture, which is left out with no note. */
   kind: "link" | "submodule" | "answers" | "spelling" | "sample";
@@ -33,7 +33,7 @@ export interface Omission {
 
 export interface LibraryReading {
   library: Library;
-  omissions: Omission[];
+  omissions: LeftOutFile[];
   tree: Tree;
   /** Their files are in other repositories. */
   submodules: string[];
@@ -45,7 +45,7 @@ export interface LibraryReading {
   notes: string[];
 }
 
-export const leftOutNote = ({ path, reason }: Pick<Omission, "path" | "reason">): string =>
+export const leftOutNote = ({ path, reason }: Pick<LeftOutFile, "path" | "reason">): string =>
   `${path} is left out: ${reason}.`;
 
 /** Given an `earlier` reading from the same source, a revision that differs only outside the library is not read again. */
@@ -83,17 +83,21 @@ export async function readLibrary(
     homes.some((place) => (place === "." ? folders.has(".") : isWithin(path, place))) ||
     (roots.includes(".") && /(^|\/)(skills(\/[^/]+)?|SKILL\.md)$/.test(path));
   const unreachable = [
-    ...[...tree.badLinks].map(([path, reason]): Omission => ({ path, kind: "link", reason })),
+    ...[...tree.badLinks].map(([path, reason]): LeftOutFile => ({ path, kind: "link", reason })),
     ...[...(revision.submodules?.keys() ?? [])].map(
-      (path): Omission => ({ path, kind: "submodule", reason: "it is a submodule" }),
+      (path): LeftOutFile => ({ path, kind: "submodule", reason: "it is a submodule" }),
     ),
   ];
-  const all = sortBy<Omission>(
+  const all = sortBy<LeftOutFile>(
     [
       ...omissions,
       ...unreachable.filter(({ path }) => concernsLibrary(path)),
-      ...misspelt.map((path): Omission => ({ path, kind: "spelling", reason: "agents look for SKILL.md, spelt so" })),
-      ...samples.map((path): Omission => ({ path, kind: "sample", reason: "it looks like a template or a fixture" })),
+      ...misspelt.map(
+        (path): LeftOutFile => ({ path, kind: "spelling", reason: "agents look for SKILL.md, spelt so" }),
+      ),
+      ...samples.map(
+        (path): LeftOutFile => ({ path, kind: "sample", reason: "it looks like a template or a fixture" }),
+      ),
     ],
     ({ path }) => path,
   );
@@ -179,7 +183,7 @@ interface Search {
   tree: Tree;
   folders: ReadonlySet<string>;
   plugins: readonly Plugin[];
-  places: readonly Place[];
+  places: readonly ComponentLocation[];
   paths: ReadonlySet<string>;
   holdsAnswers(path: string): boolean;
 }
@@ -187,7 +191,7 @@ interface Search {
 interface Gathered {
   files: Files;
   aliases: Map<string, string>;
-  omissions: Omission[];
+  omissions: LeftOutFile[];
   /** Every path that was named or met, whether or not it gave a file. */
   sought: Set<string>;
 }
@@ -198,7 +202,7 @@ async function gather(search: Search): Promise<Gathered> {
   const targetsOf = targetFinder({ places, plugins, paths });
   const files = new Map<string, StoredFile>();
   const aliases = new Map<string, string>();
-  const omissions: Omission[] = [];
+  const omissions: LeftOutFile[] = [];
   const met = new Set<string>();
   const sought = new Set<string>();
   const withhold = (path: string, reason: string): number => omissions.push({ path, kind: "answers", reason });

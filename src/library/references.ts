@@ -4,13 +4,13 @@ import { unescape as percentDecoded } from "node:querystring";
 import { isBinary, type StoredFile, textOf } from "../files.ts";
 import { groupBy, unique } from "../lists.ts";
 import { enclosingFolder, isWithin, joined, leavesRepository } from "../paths.ts";
-import type { Place } from "./component.ts";
+import type { ComponentLocation } from "./component.ts";
 import { belongsToAnyProject, isPaperwork, isScript, projectOf } from "./layout.ts";
 import type { Plugin } from "./manifests.ts";
 import { PLUGIN_FOLDER } from "./placeholders.ts";
 
 /** A path that a file names. It need not exist. */
-export interface Target {
+export interface ReferenceTarget {
   path: string;
   /** Whether all of a folder at that path counts as named. */
   orFolder: boolean;
@@ -101,15 +101,15 @@ const isMeantIn = (text: string, word: string): boolean =>
       .slice(0, -1)
       .some((before) => RUNNER.test(before.slice(-20))));
 
-export interface Surroundings {
-  places: readonly Place[];
+export interface ReferenceContext {
+  places: readonly ComponentLocation[];
   plugins: readonly Plugin[];
   /** Of all files. */
   paths: Pick<ReadonlySet<string>, "has" | "keys">;
 }
 
 /** Gives a function for what a file names: with `../`, a link, an import or a placeholder, or by a plain path. */
-export function targetFinder(around: Surroundings): (path: string, file: StoredFile) => Target[] {
+export function targetFinder(around: ReferenceContext): (path: string, file: StoredFile) => ReferenceTarget[] {
   const places = new Map(around.places.map((place) => [place.path, place]));
   const skills = new Map(
     around.places.flatMap((one) => (one.kind === "skill" ? [[posix.dirname(one.path), one]] : [])),
@@ -137,7 +137,7 @@ export function targetFinder(around: Surroundings): (path: string, file: StoredF
     const here = posix.dirname(path);
     const { skill, plugin, starts } = homeOf(path, here);
     const owner = places.get(path) ?? skills.get(skill as string);
-    const from = (folder: string | undefined, names: string[], orFolder: boolean): Target[] =>
+    const from = (folder: string | undefined, names: string[], orFolder: boolean): ReferenceTarget[] =>
       folder === undefined ? [] : names.map((name) => ({ path: joined(folder, name), orFolder }));
 
     // A manifest's other words are for the catalogue, and a shared index would draw in the whole repository.

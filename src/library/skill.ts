@@ -2,20 +2,20 @@ import { posix } from "node:path";
 import { isBinary, type StoredFile, textOf } from "../files.ts";
 import { clipped } from "../words.ts";
 import { type Component, type ComponentText, NO_TEXT } from "./component.ts";
-import { findFrontMatter, parseFrontMatter, type Unreadable } from "./front-matter.ts";
+import { findFrontMatter, type ParseFailure, parseFrontMatter } from "./front-matter.ts";
 
 /** A component of the kind "skill". Its path is that of its `SKILL.md`. */
 export type Skill = Component;
 
-export const NOT_TEXT: Unreadable = { reason: "it is not saved as UTF-8 text", line: 1 };
+export const NOT_TEXT: ParseFailure = { reason: "it is not saved as UTF-8 text", line: 1 };
 
-const NO_FRONT_MATTER: Unreadable = { reason: "it has no front matter between --- lines", line: 1 };
+const NO_FRONT_MATTER: ParseFailure = { reason: "it has no front matter between --- lines", line: 1 };
 
 /** Claude Code shows no more of a line that stands in for a description. */
 const FIRST_LINE_CHARACTERS = 100;
 
 /** As lenient as the specification asks clients to be. Gives the reason when an agent that follows it drops the skill. */
-export function parseSkill(path: string, text: string): ComponentText | Unreadable {
+export function parseSkill(path: string, text: string): ComponentText | ParseFailure {
   const skill = readPrompt(text, skillNameAt(path));
   if ("reason" in skill || skill.described) return skill;
   const reason = skill.headerLines === 0 ? NO_FRONT_MATTER.reason : "it has no description";
@@ -28,7 +28,7 @@ export function skillNameAt(path: string): string {
 }
 
 /** Markdown whose front matter, and every key in it, may be absent. */
-export const parsePrompt = (file: StoredFile, usualName: string): ComponentText | Unreadable =>
+export const parsePrompt = (file: StoredFile, usualName: string): ComponentText | ParseFailure =>
   isBinary(file) ? NOT_TEXT : readPrompt(textOf(file), usualName);
 
 export function withFirstLine(text: ComponentText): ComponentText {
@@ -42,7 +42,7 @@ const UNSEEN: [RegExp, string][] = [
   [/^---\n(?:(?!---)[^\n]*\n)*?[\w-]+:\u00a0/, "a no-break space follows a key's colon"],
 ];
 
-function unseenCause(text: string): Unreadable | undefined {
+function unseenCause(text: string): ParseFailure | undefined {
   for (const [pattern, reason] of UNSEEN) {
     const found = pattern.exec(text);
     if (found) return { reason, line: found[0].split("\n").length };
@@ -50,7 +50,7 @@ function unseenCause(text: string): Unreadable | undefined {
   return undefined;
 }
 
-function readPrompt(text: string, usualName: string): ComponentText | Unreadable {
+function readPrompt(text: string, usualName: string): ComponentText | ParseFailure {
   const found = findFrontMatter(text);
   if (!found && /^\s*---/.test(text)) return unseenCause(text) ?? NO_FRONT_MATTER;
   if (!found) return { ...NO_TEXT, name: usualName, body: text.trim() };
@@ -91,9 +91,9 @@ export const lineOfKey = (text: string, key: string): number =>
   text.split("\n").findIndex((line) => line.startsWith(`${key}:`)) + 1 || 1;
 
 // Diagnosis assembles many libraries from the same few hundred files.
-const parsed = new WeakMap<StoredFile, { path: string; text: ComponentText | Unreadable }>();
+const parsed = new WeakMap<StoredFile, { path: string; text: ComponentText | ParseFailure }>();
 
-export function parseSkillFile(path: string, file: StoredFile): ComponentText | Unreadable {
+export function parseSkillFile(path: string, file: StoredFile): ComponentText | ParseFailure {
   const known = parsed.get(file);
   if (known?.path === path) return known.text;
   const text = isBinary(file) ? NOT_TEXT : parseSkill(path, textOf(file));

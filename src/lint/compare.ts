@@ -1,21 +1,21 @@
 // What a change breaks, as far as that can be told with no model.
 import { unique } from "../lists.ts";
-import type { Finding, LintSubject } from "./rule.ts";
+import type { LintFinding, LintSubject } from "./rule.ts";
 
 export interface FreeChecks {
   /** Installed and read on base, still there on head, and now lost to users. These block. */
-  broken: Finding[];
+  broken: LintFinding[];
   /** New on head, and wrong in part or for some agents. */
-  faults: Finding[];
+  faults: LintFinding[];
   /** New on head, and a matter of good practice. */
-  advice: Finding[];
+  advice: LintFinding[];
 }
 
 export async function freeChecks(base: LintSubject, head: LintSubject): Promise<FreeChecks> {
   const touched = touchedFiles(base, head);
   // Most changes leave the library alone, and need not load the rules.
   const all = touched.size === 0 ? [] : await (await import("./new-findings.ts")).newFindings(base, head, touched);
-  const at = (level: Finding["level"]): Finding[] => all.filter((finding) => finding.level === level);
+  const at = (level: LintFinding["level"]): LintFinding[] => all.filter((finding) => finding.level === level);
   return { broken: at("error"), faults: at("fault"), advice: at("advice") };
 }
 

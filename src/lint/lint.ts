@@ -1,5 +1,5 @@
 import { sortBy } from "../lists.ts";
-import type { Finding, LintSubject, Rule } from "./rule.ts";
+import type { LintFinding, LintRule, LintSubject } from "./rule.ts";
 import { competition, duplicateNames, listingBudget } from "./rules/listing.ts";
 import { invalidComponents, omittedFiles, unreachedSkills } from "./rules/loading.ts";
 import { deadEntries, refusedManifests } from "./rules/manifests.ts";
@@ -9,7 +9,7 @@ import { commandsOnLoading, fragileFrontMatter, specification } from "./rules/sp
 import { unanchoredSteps } from "./rules/steps.ts";
 import { unknownSkills, untestedSkills } from "./rules/tasks.ts";
 
-const RULES: Rule[] = [
+const RULES: LintRule[] = [
   invalidComponents,
   omittedFiles,
   unreachedSkills,
@@ -27,15 +27,15 @@ const RULES: Rule[] = [
   unanchoredSteps,
 ];
 
-export const inOrder = (findings: readonly Finding[]): Finding[] =>
+export const inOrder = (findings: readonly LintFinding[]): LintFinding[] =>
   sortBy(
     sortBy(findings, ({ line }) => line),
     ({ file }) => file,
   );
 
 /** All rules but the one on scripts, which has parsers to load. */
-export const lintLibrary = (subject: LintSubject, components = subject.library.components): Finding[] =>
+export const lintLibrary = (subject: LintSubject, components = subject.library.components): LintFinding[] =>
   inOrder(RULES.flatMap((rule) => rule(subject, components)));
 
-export const lintAll = async (subject: LintSubject): Promise<Finding[]> =>
+export const lintAll = async (subject: LintSubject): Promise<LintFinding[]> =>
   inOrder([...lintLibrary(subject), ...(await brokenScripts(subject.library.files))]);

@@ -5,7 +5,7 @@ import type { Component, InvalidComponent } from "../library/component.ts";
 import { type Library, ofKind } from "../library/library.ts";
 import { isSkillFile, skillFileIn } from "../library/skill-file.ts";
 import { isWithin } from "../paths.ts";
-import { type Finding, firstOfEach, type LintSubject, placeOf, textAt } from "./rule.ts";
+import { firstOfEach, type LintFinding, type LintSubject, placeOf, textAt } from "./rule.ts";
 import { isTooDeep } from "./rules/loading.ts";
 
 const deletedIn = (changes: readonly ComponentChange[]): Component[] =>
@@ -39,7 +39,7 @@ export function madeInvalid(
   );
 }
 
-const lost = (file: string, message: string, level: Finding["level"] = "error"): Finding => ({
+const lost = (file: string, message: string, level: LintFinding["level"] = "error"): LintFinding => ({
   file,
   line: 1,
   rule: "not-installed",
@@ -50,7 +50,7 @@ const lost = (file: string, message: string, level: Finding["level"] = "error"):
 const shelfOf = ({ folder }: Component): string | undefined => /^(.*\/)?skills(?=\/)/.exec(folder)?.[0];
 
 /** How a skill that head still has went out of its users' reach. */
-function lossOf(before: Component, after: Component, base: Library, head: Library): Finding | undefined {
+function lossOf(before: Component, after: Component, base: Library, head: Library): LintFinding | undefined {
   const { name, path, plugins } = after;
   const standsIn = (other: Component): boolean =>
     other !== after &&
@@ -94,7 +94,7 @@ function lossOf(before: Component, after: Component, base: Library, head: Librar
 }
 
 /** A component that head's library lacks, though its file is still in the repository. */
-function lossOfDeleted(before: Component, base: LintSubject, head: LintSubject): Finding | undefined {
+function lossOfDeleted(before: Component, base: LintSubject, head: LintSubject): LintFinding | undefined {
   const { kind, name, path, folder } = before;
   if (kind === "skill") {
     const misspelt = head.omissions.find((one) => one.kind === "spelling" && posix.dirname(one.path) === folder);
@@ -116,7 +116,7 @@ function lossOfDeleted(before: Component, base: LintSubject, head: LintSubject):
   return lost(path, `${manifest} no longer installs the ${kind} ${name}. List it again, or delete the file.`);
 }
 
-export function lossesOf(base: LintSubject, head: LintSubject, changes: readonly ComponentChange[]): Finding[] {
+export function lossesOf(base: LintSubject, head: LintSubject, changes: readonly ComponentChange[]): LintFinding[] {
   const invalid = new Set([...madeInvalid(base.library, head.library, changes).values()]);
   // All that a manifest installs goes with it, and the manifest is then the one thing to mend.
   if ([...invalid].some(({ kind }) => kind === "manifest")) return [];

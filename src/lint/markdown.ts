@@ -2,15 +2,15 @@ import MarkdownIt from "markdown-it";
 import { type StoredFile, textOf } from "../files.ts";
 import { findFrontMatter } from "../library/front-matter.ts";
 
-export interface Mention {
+export interface PathMention {
   kind: "link" | "code";
   text: string;
   line: number;
 }
 
 /** What a body says outside its code blocks, which hold examples. */
-export interface Outline {
-  mentions: Mention[];
+export interface MarkdownOutline {
+  mentions: PathMention[];
   /** The lines of numbered items and of headings such as "Step 2". */
   steps: number[];
 }
@@ -19,17 +19,17 @@ export interface Outline {
 const blocks = new MarkdownIt().disable(["inline", "text_join"]);
 const inlines = new MarkdownIt();
 const MAY_NAME_A_FILE = /\][([]|\/[^\s`/]*`/;
-const outlines = new WeakMap<StoredFile, Outline>();
+const outlines = new WeakMap<StoredFile, MarkdownOutline>();
 
-export function outlineOf(file: StoredFile): Outline {
+export function outlineOf(file: StoredFile): MarkdownOutline {
   const outline = outlines.get(file) ?? readOutline(textOf(file));
   outlines.set(file, outline);
   return outline;
 }
 
-function readOutline(text: string): Outline {
+function readOutline(text: string): MarkdownOutline {
   const headerLines = findFrontMatter(text)?.header.trimEnd().split("\n").length ?? 0;
-  const outline: Outline = { mentions: [], steps: [] };
+  const outline: MarkdownOutline = { mentions: [], steps: [] };
   const definitions = {};
   const tokens = blocks.parse(text.split("\n").slice(headerLines).join("\n"), definitions);
   let line = headerLines + 1;

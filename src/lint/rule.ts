@@ -6,7 +6,7 @@ import { lineOfKey } from "../library/skill.ts";
 import { groupBy } from "../lists.ts";
 import type { Task } from "../tasks/task.ts";
 
-export interface Finding {
+export interface LintFinding {
   file: string;
   line: number;
   rule: string;
@@ -30,10 +30,10 @@ export interface LintSubject extends Omit<LibraryReading, "notes"> {
 }
 
 /** `components` are those that rules about a single component look at. */
-export type Rule = (subject: LintSubject, components: readonly Component[]) => Finding[];
+export type LintRule = (subject: LintSubject, components: readonly Component[]) => LintFinding[];
 
-export const firstOfEach = (findings: readonly Finding[], key: (finding: Finding) => unknown): Finding[] =>
-  [...groupBy(findings, key).values()].map(([first]) => first as Finding);
+export const firstOfEach = (findings: readonly LintFinding[], key: (finding: LintFinding) => unknown): LintFinding[] =>
+  [...groupBy(findings, key).values()].map(([first]) => first as LintFinding);
 
 export const sourceOf = (library: Library, { path }: { path: string }): StoredFile =>
   library.files.get(path) as StoredFile;
@@ -44,7 +44,7 @@ export function textAt({ files }: Library, path: string): string {
 }
 
 /** Where a key of the component's front matter stands. */
-export const placeOf = (library: Library, { path }: Component, key: string): Pick<Finding, "file" | "line"> => ({
+export const placeOf = (library: Library, { path }: Component, key: string): Pick<LintFinding, "file" | "line"> => ({
   file: path,
   line: lineOfKey(textAt(library, path), key),
 });

@@ -1,7 +1,7 @@
 import { InputError, Unmeasured } from "../errors.ts";
 import { sum, unique } from "../lists.ts";
 import { figure } from "../words.ts";
-import type { Usage } from "./model.ts";
+import type { TokenUsage } from "./model.ts";
 
 /** Dollars per million tokens. */
 export interface Price {
@@ -13,7 +13,7 @@ export interface Price {
   long?: Price & { after: number };
 }
 
-export interface Caps {
+export interface SpendingCaps {
   tokens: number;
   dollars?: number;
 }
@@ -41,8 +41,12 @@ export function totalSpending(parts: readonly (Partial<Spending> | undefined)[])
 }
 
 /** `share` of what `spent` leaves of the caps. Their other settings stay. */
-export function partOf<Whole extends Caps>(caps: Whole, share: number, spent: Partial<Amount> = {}): Whole {
-  const part = (cap: number, unit: Unit): number => Math.max(0, cap - (spent[unit] ?? 0)) * share;
+export function partOf<Whole extends SpendingCaps>(
+  caps: Whole,
+  share: number,
+  spent: Partial<SpendingAmount> = {},
+): Whole {
+  const part = (cap: number, unit: SpendingUnit): number => Math.max(0, cap - (spent[unit] ?? 0)) * share;
   return {
     ...caps,
     tokens: Math.floor(part(caps.tokens, "tokens")),
@@ -53,10 +57,11 @@ export function partOf<Whole extends Caps>(caps: Whole, share: number, spent: Pa
 /** What the large providers charge for a read from their cache and for a write to it, against plain input. */
 const USUAL_CACHE_RATES = { read: 0.1, write: 1.25 };
 
-const plainInput = ({ input, cachedInput, cacheWrite }: Usage): number => Math.max(0, input - cachedInput - cacheWrite);
+const plainInput = ({ input, cachedInput, cacheWrite }: TokenUsage): number =>
+  Math.max(0, input - cachedInput - cacheWrite);
 
 /** The tokens that count against the budget: those read from a cache or written to it count in proportion to their price. */
-export function tokensFor(usage: Usage, price?: Price): number {
+export function tokensFor(usage: TokenUsage, price?: Price): number {
   const rate = (special: number | undefined, usual: number): number =>
     price?.input && special !== undefined ? special / price.input : usual;
   const read = usage.cachedInput * rate(price?.cachedInput, USUAL_CACHE_RATES.read);
@@ -65,13 +70,13 @@ export function tokensFor(usage: Usage, price?: Price): number {
 }
 
 /** A price that names no discount for the cache gets none, so that a cap in money errs on the safe side. */
-export function dollarsFor(usage: Usage, price: Price = { input: 0, output: 0 }): number {
+export function dollarsFor(usage: TokenUsage, price: Price = { input: 0, output: 0 }): number {
   const { input, output, cachedInput = input, cacheWrite = input * USUAL_CACHE_RATES.write } = price;
   const millionths = plainInput(usage) * input + usage.cachedInput * cachedInput + usage.cacheWrite * cacheWrite;
   return (millionths + usage.output * output) / 1e6;
 }
 
-function costOfCall(usage: Usage, listed?: Price): Amount {
+function costOfCall(usage: TokenUsage, listed?: Price): SpendingAmount {
   const price = listed?.long && usage.input > listed.long.after ? listed.long : listed;
   return { tokens: tokensFor(usage, price), dollars: dollarsFor(usage, price) };
 }
@@ -83,39 +88,39 @@ export const priced = (spent: Spending): Omit<Spending, "dollars"> & { dollars?:
 });
 
 /** Some local servers report no usage, and a cap must hold there too. */
-export const billedUsage = ({ usage }: { usage: Usage }, expected: Usage): Usage =>
+export const billedUsage = ({ usage }: { usage: TokenUsage }, expected: TokenUsage): TokenUsage =>
   usage.input > 0 ? usage : expected;
 
 /** A call that is about to be made. */
 interface Purchase {
   model: string;
   price?: Price;
-  expected: Usage;
+  expected: TokenUsage;
 }
 
 export const UNITS = ["tokens", "dollars"] as const;
-export type Unit = (typeof UNITS)[number];
-export type Amount = Record<Unit, number>;
+export type SpendingUnit = (typeof UNITS)[number];
+export type SpendingAmount = Record<SpendingUnit, number>;
 
-export const inWords = (amount: number, unit: Unit): string =>
+export const inWords = (amount: number, unit: SpendingUnit): string =>
   unit === "tokens" ? `${figure(Math.round(amount))} tokens` : `$${amount.toFixed(2)}`;
 
 /** Counts what one part of a run spends, and stops it at its caps. */
 export class Budget {
   readonly spent: Spending = { paidCalls: 0, replayedCalls: 0, tokens: 0, dollars: 0 };
-  readonly #caps: Caps;
+  readonly #caps: SpendingCaps;
   readonly #setting?: string;
   readonly #held = { tokens: 0, dollars: 0 };
   #stopped?: Unmeasured;
 
   /** `setting` is what gave the caps, where that is not their own key under `budget`. */
-  constructor(caps: Caps, setting?: string) {
+  constructor(caps: SpendingCaps, setting?: string) {
     this.#setting = setting;
     this.#caps = caps;
   }
 
   /** Holds `expected` while the call runs, so that many calls at once cannot pass a cap together. */
-  async pay<T extends { usage: Usage }>({ model, price, expected }: Purchase, call: () => Promise<T>): Promise<T> {
+  async pay<T extends { usage: TokenUsage }>({ model, price, expected }: Purchase, call: () => Promise<T>): Promise<T> {
     if (!price && this.#caps.dollars !== undefined) {
       throw new InputError(
         `budget.dollars needs a price for ${model}, and none is known. Add prices: { ${model}: { input: 3, output: 15 } } to the config, with your dollars per million tokens.`,
@@ -137,16 +142,16 @@ export class Budget {
     }
   }
 
-  cap(unit: Unit): number {
+  cap(unit: SpendingUnit): number {
     return this.#caps[unit] ?? Number.POSITIVE_INFINITY;
   }
 
   /** The cap that this much more would pass, if any. */
-  passedBy(more: Amount): Unit | undefined {
+  passedBy(more: SpendingAmount): SpendingUnit | undefined {
     return UNITS.find((unit) => this.spent[unit] + more[unit] > this.cap(unit));
   }
 
-  #refusal(more: Amount): Unmeasured | undefined {
+  #refusal(more: SpendingAmount): Unmeasured | undefined {
     const unit = this.passedBy(more);
     if (!unit) return undefined;
     return new Unmeasured(

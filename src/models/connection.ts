@@ -1,7 +1,7 @@
 import { Unmeasured } from "../errors.ts";
 import { errorIn, failureOf } from "./faults.ts";
 import { estimateTokens, type Reply } from "./model.ts";
-import { type Body, type Protocol, parsed } from "./protocol.ts";
+import { type JsonBody, type Protocol, parsed } from "./protocol.ts";
 import type { Endpoint } from "./providers/index.ts";
 import type { Client, Fetch } from "./providers/provider.ts";
 import { Secrets } from "./secrets.ts";
@@ -16,14 +16,14 @@ export interface CallOptions {
 }
 
 /** A reply, and the provider's own text of it. */
-export interface Answered {
+export interface ProviderAnswer {
   reply: Reply;
   raw: string;
   isStream: boolean;
 }
 
 /** Makes single attempts at one model through its maker's SDK. No credential leaves it, in a reply or in an error. */
-export class Connection {
+export class ProviderConnection {
   readonly endpoint: Endpoint;
   readonly #seconds: number;
   readonly #fetch: Fetch;
@@ -41,8 +41,8 @@ export class Connection {
   }
 
   /** A stream is read to its end first, so that a broken one is asked again and never reaches an agent. */
-  complete(protocol: Protocol, body: Body, options: CallOptions): Promise<Answered> {
-    const read = async (raw: string, unhidden: string): Promise<Answered> => {
+  complete(protocol: Protocol, body: JsonBody, options: CallOptions): Promise<ProviderAnswer> {
+    const read = async (raw: string, unhidden: string): Promise<ProviderAnswer> => {
       const isStream = Boolean(body.stream) && !raw.trimStart().startsWith("{");
       const whole = isStream ? await protocol.fold(new Response(unhidden)) : parsed(raw);
       const error = errorIn(whole);
@@ -59,7 +59,7 @@ export class Connection {
   /** Throws a `Fault` where the attempt fails, in `read` too. */
   async post<T>(
     path: string,
-    body: Body,
+    body: JsonBody,
     options: CallOptions,
     read: (raw: string, unhidden: string) => T | Promise<T>,
   ): Promise<T> {

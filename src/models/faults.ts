@@ -17,7 +17,7 @@ export type FaultKind =
   | "outage";
 
 /** One failed attempt at a call. Its message holds no credential. */
-export class Fault extends Error {
+export class ProviderFault extends Error {
   readonly kind: FaultKind;
   /** The wait that the provider asked for, in milliseconds. */
   readonly retryAfter?: number;
@@ -50,7 +50,7 @@ const REPLY_TOO_LONG = /max_(completion_|output_)?tokens\W*( is too large|\d+ > 
 const BAD_EFFORT = /(reasoning|output_config)[._]effort|effort parameter|effort level/i;
 
 /**
- * What a failed attempt throws: a `Fault`, or an error of ours that asking again would not mend. It is classified by the
+ * What a failed attempt throws: a `ProviderFault`, or an error of ours that asking again would not mend. It is classified by the
  * server's own words, and only then is `hide` applied to them.
  */
 export function failureOf(thrown: unknown, hide: (text: string) => string): Error {
@@ -66,7 +66,7 @@ export function failureOf(thrown: unknown, hide: (text: string) => string): Erro
   // Only OpenAI's error for a refused exchange of tokens has this field.
   const kind =
     "error_code" in Object(thrown) ? "key" : kindOf(statusOf(thrown as ApiError), `${code} ${type} ${message}`);
-  return new Fault(kind, clipped(hide(message), 300), retryAfter(headers));
+  return new ProviderFault(kind, clipped(hide(message), 300), retryAfter(headers));
 }
 
 const isFinal = (error: unknown): boolean => error instanceof Unmeasured && error.persistence !== "passing";

@@ -1,50 +1,58 @@
 import { digest, digestBytes } from "../digest.ts";
 import { InputError, Unmeasured } from "../errors.ts";
 import { type Budget, billedUsage, type Price } from "./budget.ts";
-import { Connection } from "./connection.ts";
-import { Fault } from "./faults.ts";
-import { type Billed, estimateTokens, type Model, NO_USAGE, type Reply, type Tuning, type Usage } from "./model.ts";
+import { ProviderConnection } from "./connection.ts";
+import { ProviderFault } from "./faults.ts";
+import {
+  estimateTokens,
+  type Model,
+  NO_USAGE,
+  type Reply,
+  type ReplyWithUsage,
+  type SamplingSettings,
+  type TokenUsage,
+} from "./model.ts";
 import { priceOf } from "./prices.ts";
 import { addressOf, endpointOf, PROTOCOLS, splitModel } from "./providers/index.ts";
 import type { Environment } from "./providers/provider.ts";
-import { ModelQueue, type Patience } from "./queue.ts";
+import { ModelQueue, type RetryLimits } from "./queue.ts";
 import { DEFAULT_OUTPUT_TOKENS } from "./settings.ts";
-import type { Source, Tape } from "./tape.ts";
+import type { ReplySource, Tape } from "./tape.ts";
 
 /** The part of the config that model calls depend on. */
-export interface ModelConfig extends Tuning {
+export interface ModelConfig extends SamplingSettings {
   concurrency: number;
   prices: Record<string, Price>;
   limits: { outputTokens: number; callSeconds: number };
 }
 
 /** Who is calling: the trial that keys the call, the budget that pays, and its place in the queue. */
-export interface Caller {
+export interface CallContext {
   trial: number;
   budget: Budget;
   priority: number;
   /** Set for a run that may only replay. Hears of each call that it would have paid for. */
-  onMiss?: (key: string, expected: Usage) => void;
-  onReplay?: (usage: Usage) => void;
-  onPaid?: (usage: Usage, price?: Price) => void;
+  onMiss?: (key: string, expected: TokenUsage) => void;
+  onReplay?: (usage: TokenUsage) => void;
+  onPaid?: (usage: TokenUsage, price?: Price) => void;
 }
 
-export interface Exchange<T extends Billed> {
+export interface ModelExchange<T extends ReplyWithUsage> {
   /** The configured model, with its provider. */
   name: string;
   /** Everything that can change the reply, and nothing unstable. */
   request: unknown;
   /** One attempt. */
-  send(connection: Connection, signal: AbortSignal): Promise<T>;
+  send(connection: ProviderConnection, signal: AbortSignal): Promise<T>;
   /** What stands for a reply when the request does not fit the model's context, or moderation stops it. */
-  declined(fault: Fault): T;
+  declined(fault: ProviderFault): T;
   /** Whether a reply is worth recording, and a recorded one still holds. By default, all do. */
   lasts?(reply: T): boolean;
 }
 
 /** All that calls to one model share. */
 interface Route {
-  connection: Connection;
+  connection: ProviderConnection;
   queue: ModelQueue;
   price?: Price;
 }
@@ -53,7 +61,7 @@ const USUAL_OUTPUT_TOKENS = 300;
 /** Calls under the default limit keep the keys that they had when this was the default, so that older tapes replay. */
 const FIRST_DEFAULT_OUTPUT_TOKENS = 8192;
 
-export const declinedReply = ({ kind, message }: Fault): Reply => ({
+export const declinedReply = ({ kind, message }: ProviderFault): Reply => ({
   text: "",
   calls: [],
   model: "",
@@ -70,21 +78,21 @@ export class Gateway {
   readonly #config: ModelConfig;
   readonly #env: Environment;
   readonly #tape: Tape;
-  readonly #patience?: Patience;
-  readonly #sources = new Map<string, Source>();
+  readonly #patience?: RetryLimits;
+  readonly #sources = new Map<string, ReplySource>();
   readonly #routes = new Map<string, Promise<Route>>();
   /** Calls that are under way, and replies that hold for this run alone. */
-  readonly #offTape = new Map<string, Promise<Billed>>();
+  readonly #offTape = new Map<string, Promise<ReplyWithUsage>>();
   #closed = false;
 
-  constructor(config: ModelConfig, env: Environment, tape: Tape, patience?: Patience) {
+  constructor(config: ModelConfig, env: Environment, tape: Tape, patience?: RetryLimits) {
     this.#patience = patience;
     this.#config = config;
     this.#env = env;
     this.#tape = tape;
   }
 
-  model(name: string, caller: Caller, { temperature, effort }: Tuning = {}): Model {
+  model(name: string, caller: CallContext, { temperature, effort }: SamplingSettings = {}): Model {
     const { outputTokens } = this.#config.limits;
     const keyed = outputTokens === DEFAULT_OUTPUT_TOKENS ? FIRST_DEFAULT_OUTPUT_TOKENS : outputTokens;
     const { model, protocol: protocolName } = splitModel(name);
@@ -111,7 +119,7 @@ export class Gateway {
   }
 
   /** A key is asked once, and other callers wait for that answer. */
-  async exchange<T extends Billed>(caller: Caller, exchange: Exchange<T>): Promise<T> {
+  async exchange<T extends ReplyWithUsage>(caller: CallContext, exchange: ModelExchange<T>): Promise<T> {
     const { key, tokens } = keyOf([exchange.name, caller.trial, exchange.request]);
     const known = this.#offTape.get(key) ?? this.#tape.find(this.#sourceOf(exchange.name), key, exchange.lasts);
     if (known) {
@@ -141,7 +149,12 @@ export class Gateway {
     for (const route of this.#routes.values()) route.then(({ queue }) => queue.stop(reason)).catch(() => {});
   }
 
-  async #ask<T extends Billed>(caller: Caller, exchange: Exchange<T>, key: string, expected: Usage): Promise<T> {
+  async #ask<T extends ReplyWithUsage>(
+    caller: CallContext,
+    exchange: ModelExchange<T>,
+    key: string,
+    expected: TokenUsage,
+  ): Promise<T> {
     const { name } = exchange;
     const route = this.#routes.get(name) ?? this.#open(name);
     this.#routes.set(name, route);
@@ -157,7 +170,7 @@ export class Gateway {
       caller.onPaid?.(billedUsage(reply, expected), price);
       return reply;
     } catch (error) {
-      if (!(error instanceof Fault)) throw error;
+      if (!(error instanceof ProviderFault)) throw error;
       // Kept off the tape: asking again is free, and the server may have a larger context by then.
       return exchange.declined(error);
     }
@@ -170,13 +183,13 @@ export class Gateway {
       priceOf(this.#config, name, this.#env),
     ]);
     return {
-      connection: new Connection(endpoint, this.#config.limits.callSeconds, guardedFetch(this.#env)),
+      connection: new ProviderConnection(endpoint, this.#config.limits.callSeconds, guardedFetch(this.#env)),
       queue: new ModelQueue(name, endpoint, this.#config.concurrency, this.#patience),
       price,
     };
   }
 
-  #sourceOf(name: string): Source {
+  #sourceOf(name: string): ReplySource {
     const source = this.#sources.get(name) ?? { name, server: serverOf(name, this.#env) };
     this.#sources.set(name, source);
     return source;

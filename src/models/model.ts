@@ -13,7 +13,7 @@ export interface ToolDefinition {
   parameters: { type: "object"; properties: Record<string, unknown>; required: string[] };
 }
 
-export interface Usage {
+export interface TokenUsage {
   /** All input tokens, with those read from and written to the provider's cache. */
   input: number;
   cachedInput: number;
@@ -21,7 +21,7 @@ export interface Usage {
   output: number;
 }
 
-export interface Said {
+export interface AssistantTurn {
   text: string;
   calls: ToolCall[];
   /** The provider's own form, which must go back unchanged because it can hold reasoning. A turn that we write has none. */
@@ -29,7 +29,9 @@ export interface Said {
 }
 
 export type Message =
-  { role: "user"; text: string } | ({ role: "assistant" } & Said) | { role: "tool"; callId: string; text: string };
+  | { role: "user"; text: string }
+  | ({ role: "assistant" } & AssistantTurn)
+  | { role: "tool"; callId: string; text: string };
 
 export interface ModelRequest {
   system: string;
@@ -40,14 +42,14 @@ export interface ModelRequest {
 }
 
 /** What the tape and the budget need from any kind of reply. */
-export interface Billed {
+export interface ReplyWithUsage {
   /** The model that the provider says answered. */
   model: string;
-  usage: Usage;
+  usage: TokenUsage;
 }
 
 /** A reply with any of these marks has no calls, since a call that was cut or refused must not be run. */
-export interface Reply extends Said, Billed {
+export interface Reply extends AssistantTurn, ReplyWithUsage {
   /** The conversation does not fit the model's context. */
   outOfContext?: true;
   /** The model or its provider's filter declined, and this is the reason that it gave. */
@@ -57,7 +59,7 @@ export interface Reply extends Said, Billed {
 }
 
 /** What the config may set for the agent's model. Each is sent only when it is set. */
-export interface Tuning {
+export interface SamplingSettings {
   temperature?: number;
   effort?: Effort;
 }
@@ -68,7 +70,7 @@ export interface Model {
   complete(request: ModelRequest): Promise<Reply>;
 }
 
-export const NO_USAGE: Usage = { input: 0, cachedInput: 0, cacheWrite: 0, output: 0 };
+export const NO_USAGE: TokenUsage = { input: 0, cachedInput: 0, cacheWrite: 0, output: 0 };
 
 /** The usual four characters a token. Good for plans; a bill uses the provider's own count. */
 export const estimateTokens = (text: string): number => Math.ceil(text.length / 4);

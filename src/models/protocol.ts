@@ -1,8 +1,8 @@
 import { isRecord } from "../input/values.ts";
-import type { ModelRequest, Reply, Tuning } from "./model.ts";
+import type { ModelRequest, Reply, SamplingSettings } from "./model.ts";
 
 /** A request or a reply as JSON. Nothing about it can be trusted. */
-export type Body = Record<string, unknown>;
+export type JsonBody = Record<string, unknown>;
 
 export interface RequestSettings {
   /** The name that the provider knows. */
@@ -16,15 +16,15 @@ export interface Protocol {
   /** From the base URL of its maker's SDK. */
   path: string;
   /** Our own request in this form. */
-  write(request: ModelRequest, settings: RequestSettings): Body | Promise<Body>;
+  write(request: ModelRequest, settings: RequestSettings): JsonBody | Promise<JsonBody>;
   /** Adds what the config sets. */
-  tuned(body: Body, tuning: Tuning): Body;
+  tuned(body: JsonBody, tuning: SamplingSettings): JsonBody;
   /** What a stream comes to as one whole reply. Throws when it is not complete. */
   fold(stream: Response): Promise<object>;
   /** Throws when the server failed. `request` is what it answers. */
-  read(reply: object, request: Body): Reply;
+  read(reply: object, request: JsonBody): Reply;
   /** The start of a request that the provider is asked to cache, where calls that begin together would each pay for that. */
-  cachedPrefix?(body: Body): string;
+  cachedPrefix?(body: JsonBody): string;
   relay: RelayRules;
 }
 
@@ -39,24 +39,25 @@ export interface RelayRules {
   /** The types of tool that the agent runs itself. */
   ownTools: RegExp;
   /** Without the fields that differ from run to run. */
-  steady(body: Body): Body;
+  steady(body: JsonBody): JsonBody;
   /** Adds the trial's words after the system prompt, where the provider can still cache what comes before. */
-  withNonce(body: Body, nonce: string): Body;
+  withNonce(body: JsonBody, nonce: string): JsonBody;
   /** The results of tool calls, by the call's id. */
-  outputs(body: Body): [id: unknown, output: unknown][];
+  outputs(body: JsonBody): [id: unknown, output: unknown][];
 }
 
 /** How a reply ended, where not in the ordinary way. */
-export interface Ending {
+export interface ReplyEnding {
   refused?: string;
   isCut?: boolean;
   outOfContext?: boolean;
 }
 
-export const isOrdinary = ({ refused, isCut, outOfContext }: Ending): boolean => !(refused || isCut || outOfContext);
+export const isOrdinary = ({ refused, isCut, outOfContext }: ReplyEnding): boolean =>
+  !(refused || isCut || outOfContext);
 
 /** Marks a reply with its ending. No call of a reply that did not end in the ordinary way is run. */
-export function ended(reply: Reply, ending: Ending): Reply {
+export function ended(reply: Reply, ending: ReplyEnding): Reply {
   if (isOrdinary(ending)) return reply;
   const rest = { ...reply, calls: [] };
   if (ending.refused) return { ...rest, refused: ending.refused };
@@ -66,7 +67,7 @@ export function ended(reply: Reply, ending: Ending): Reply {
 
 export const incomplete = (): Error => new Error("The reply ended before it was complete.");
 
-export const recordsIn = (list: unknown): Body[] => (Array.isArray(list) ? list.filter(isRecord) : []);
+export const recordsIn = (list: unknown): JsonBody[] => (Array.isArray(list) ? list.filter(isRecord) : []);
 
 /** The text of a message's content, which is a string or a list of parts. */
 export const textIn = (content: unknown, separator = "\n"): string =>
@@ -77,7 +78,7 @@ export const textIn = (content: unknown, separator = "\n"): string =>
         .join(separator);
 
 /** What is no JSON object reads as an empty one. */
-export function parsed(json: string): Body {
+export function parsed(json: string): JsonBody {
   try {
     const value: unknown = JSON.parse(json);
     return isRecord(value) ? value : {};

@@ -1,20 +1,20 @@
 import PQueue from "p-queue";
 import { InputError, UnknownModelError, Unmeasured } from "../errors.ts";
-import { Fault, type FaultKind } from "./faults.ts";
+import { type FaultKind, ProviderFault } from "./faults.ts";
 import type { Endpoint } from "./providers/index.ts";
 
 const MOST_ATTEMPTS = 10;
 const LONGEST_BACKOFF = 8_000;
 /** How long nothing may succeed before the run stops. Rate limits renew by the minute, so they get several. */
-const PATIENCE: Patience = { outage: 40_000, rate: 300_000 };
+const PATIENCE: RetryLimits = { outage: 40_000, rate: 300_000 };
 
-export type Patience = Record<"outage" | "rate", number>;
+export type RetryLimits = Record<"outage" | "rate", number>;
 
 /** The way to one model: retries, a concurrency that gives way to rate limits, and a stop when it is down. */
 export class ModelQueue {
   readonly #endpoint: Endpoint;
   readonly #name: string;
-  readonly #patience: Patience;
+  readonly #patience: RetryLimits;
   readonly #ceiling: number;
   readonly #queue: PQueue;
   readonly #stop = new AbortController();
@@ -35,7 +35,7 @@ export class ModelQueue {
     this.#queue = new PQueue({ concurrency });
   }
 
-  /** Throws the `Fault` itself where it is a result: a full context, or a request that moderation stopped. */
+  /** Throws the `ProviderFault` itself where it is a result: a full context, or a request that moderation stopped. */
   async send<T>(attempt: (signal: AbortSignal) => Promise<T>, priority: number): Promise<T> {
     for (let failures = 0, waits = 0; ; waits++) {
       const backoff = Math.min(LONGEST_BACKOFF, 250 * 2 ** waits) * (0.5 + Math.random() / 2);
@@ -64,7 +64,7 @@ export class ModelQueue {
     for (const end of this.#pauses) end();
   }
 
-  async #try<T>(attempt: (signal: AbortSignal) => Promise<T>, backoff: number): Promise<{ value: T } | Fault> {
+  async #try<T>(attempt: (signal: AbortSignal) => Promise<T>, backoff: number): Promise<{ value: T } | ProviderFault> {
     this.#stop.signal.throwIfAborted();
     const started = Date.now();
     // A signal for each call, since the SDKs leave a listener on the one that they are given.
@@ -77,7 +77,7 @@ export class ModelQueue {
       this.#resize(this.#width + 0.25);
       return { value };
     } catch (fault) {
-      if (!(fault instanceof Fault)) throw fault;
+      if (!(fault instanceof ProviderFault)) throw fault;
       const reason = this.#reasonToStop(fault, started);
       if (reason) this.stop(reason);
       this.#stop.signal.throwIfAborted();
@@ -95,7 +95,7 @@ export class ModelQueue {
     }
   }
 
-  #reasonToStop({ kind, message, retryAfter = 0 }: Fault, started: number): Error | undefined {
+  #reasonToStop({ kind, message, retryAfter = 0 }: ProviderFault, started: number): Error | undefined {
     const { variable, urlVariable } = this.#endpoint;
     const mistakes: Partial<Record<FaultKind, string>> = {
       key: `refused ${variable}. Check it, and that it may use this model.`,

@@ -1,5 +1,5 @@
 import { digest } from "../digest.ts";
-import type { Billed } from "./model.ts";
+import type { ReplyWithUsage } from "./model.ts";
 import { pruneTape, readTapeLines, type TapeLine, TapeWriter } from "./tape-files.ts";
 
 const LIFETIME = 30 * 24 * 3600 * 1000;
@@ -11,13 +11,13 @@ interface Recording {
   time: string;
   /** A digest of the address that answered. A line without it is replayed for any. */
   server?: string;
-  reply: Billed;
+  reply: ReplyWithUsage;
   /** Shows damage that leaves the line valid JSON. A line without it is taken as it is. */
   sum?: string;
 }
 
 /** What a recording must agree with, beside its key. */
-export interface Source {
+export interface ReplySource {
   /** The configured model, with its provider. */
   name: string;
   /** Unknown in a run that has no address for it, which replays any server's replies. */
@@ -50,7 +50,11 @@ export class Tape {
   }
 
   /** Misses a reply that has expired, or that came from another server or model than now answers to the name. */
-  find<T extends Billed>({ name, server }: Source, key: string, fits?: (reply: T) => boolean): T | undefined {
+  find<T extends ReplyWithUsage>(
+    { name, server }: ReplySource,
+    key: string,
+    fits?: (reply: T) => boolean,
+  ): T | undefined {
     for (const line of this.#lines.get(key)?.toReversed() ?? []) {
       const recording = parseRecording(line.bytes);
       if (!recording || Date.parse(recording.time) < this.#oldest) continue;
@@ -64,7 +68,7 @@ export class Tape {
     return undefined;
   }
 
-  record({ name, server }: Source, key: string, reply: Billed): void {
+  record({ name, server }: ReplySource, key: string, reply: ReplyWithUsage): void {
     const recording: Recording = { key, time: new Date().toISOString(), server, reply, sum: digest(reply) };
     const line = this.#writer.append(Buffer.from(JSON.stringify(recording)));
     this.#add(line);

@@ -66,7 +66,7 @@ const leftOut = (count: number, noun: string): string =>
 const escapedTable = (rows: string[][], most = 200): string =>
   rows.length > 0 ? table(rows.map((row) => row.map((cell) => text(cell, most)))) : "";
 
-const findingList = (kinds: readonly findings.Findings[]): string =>
+const findingList = (kinds: readonly findings.FindingSentences[]): string =>
   kinds
     .filter((lines) => lines.length > 0)
     .map((lines) => bullets(lines.map(prose), MOST_FINDINGS))

@@ -9,7 +9,7 @@ import * as steps from "./wording/episodes.ts";
 import { failureLines } from "./wording/failures.ts";
 import { costLine } from "./wording/figures.ts";
 import { capitalized, plainly } from "./wording/sentence.ts";
-import { type Framing, framingOf, SIDES } from "./wording/sides.ts";
+import { framingOf, SIDES, type SideLabels } from "./wording/sides.ts";
 import * as words from "./wording/task.ts";
 
 const MOST_STEPS = 12;
@@ -74,7 +74,7 @@ function causeLines(cause: Cause, paint: Paint): string[] {
 }
 
 /** Each side from where they part, with the steps numbered alike. */
-function episodeSections(task: TaskReport, { name }: Framing): [heading: string, body: string][] {
+function episodeSections(task: TaskReport, { name }: SideLabels): [heading: string, body: string][] {
   const { episodes } = task;
   if (!episodes) return [];
   const pairs = steps.pairedSteps(episodes);

@@ -12,11 +12,11 @@ class Markup {
 export type { Markup };
 
 /** `false` and `undefined` leave nothing, so that `condition && markup` works. */
-export type Content = Markup | string | number | false | undefined | readonly Content[];
+export type MarkupContent = Markup | string | number | false | undefined | readonly MarkupContent[];
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
-function sourceOf(content: Content): string {
+function sourceOf(content: MarkupContent): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === undefined) return "";
   if (typeof content === "object") return content.map(sourceOf).join("");
@@ -24,7 +24,7 @@ function sourceOf(content: Content): string {
 }
 
 /** A template whose values are escaped for text and for quoted attributes. The template's own indentation is dropped. */
-export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
+export function markup(parts: TemplateStringsArray, ...values: MarkupContent[]): Markup {
   return new Markup(parts.map((part, index) => part.replace(/\n +/g, "\n") + sourceOf(values[index])).join(""));
 }
 

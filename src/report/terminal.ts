@@ -46,7 +46,7 @@ export function renderTerminal(report: Report, paint: Paint = noPaint): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-const findingList = (kinds: readonly findings.Findings[]): string =>
+const findingList = (kinds: readonly findings.FindingSentences[]): string =>
   inert(kinds.flatMap((lines) => firstLines(lines.map(plainly), MOST_FINDINGS)).join("\n"));
 
 function causeBlock(group: causes.CauseGroup, report: Report, paint: Paint): string {

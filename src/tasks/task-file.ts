@@ -3,15 +3,15 @@ import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { type InputDocument, parseInput } from "../input/document.ts";
 import { parseJsonLines } from "../input/rows.ts";
-import { decodeInput, errorAt, type Place, UnsupportedInput } from "../input/text.ts";
-import { MOST_LEVELS, nestsDeeperThan, type Path, valueAt } from "../input/values.ts";
+import { decodeInput, errorAt, type FileLine, UnsupportedInput } from "../input/text.ts";
+import { type KeyPath, MOST_LEVELS, nestsDeeperThan, valueAt } from "../input/values.ts";
 import { isInEvals } from "../library/layout.ts";
 import { isSkillFile } from "../library/skill-file.ts";
 import { isWithin, joined } from "../paths.ts";
 import { checkTaskFile, type SuiteFiles } from "./suite-files.ts";
 import { type UnreadableTask, unreadableFrom } from "./unreadable.ts";
 
-export interface IgnoredPart extends Place {
+export interface IgnoredPart extends FileLine {
   message: string;
 }
 
@@ -62,7 +62,7 @@ export class TaskFile {
     this.#document = document;
   }
 
-  place(at: Path): Place {
+  place(at: KeyPath): FileLine {
     return { file: this.path, line: at.length > 0 ? this.document.lineOf(at) : 1 };
   }
 
@@ -72,7 +72,7 @@ export class TaskFile {
   }
 
   /** Opens another file, and keeps it from the agent. `at` is where it is named. */
-  async include(path: string, at: Path = []): Promise<TaskFile> {
+  async include(path: string, at: KeyPath = []): Promise<TaskFile> {
     if (!this.tree.has(path)) throw errorAt(this.place(at), `There is no file ${path}. Correct the path.`);
     this.log.included.push(path);
     return TaskFile.open(this.tree, path, this.log);
@@ -86,19 +86,19 @@ export class TaskFile {
   }
 
   /** Names something that is not supported. Gives no checks, so that a reader can return it in their place. */
-  skip(at: Path, what: string): [] {
+  skip(at: KeyPath, what: string): [] {
     this.log.notes.push({ ...this.place(at), message: `Ignored, since it is not supported: ${what}` });
     return [];
   }
 
   /** To throw for a task that is sound, and that cannot be run here. `need` follows "It needs". */
-  unsupported(at: Path, need: string): UnsupportedInput {
+  unsupported(at: KeyPath, need: string): UnsupportedInput {
     return new UnsupportedInput(this.place(at), `It needs ${need}, which is not supported.`);
   }
 
   /** Reads the task at `at`. Where that fails, it alone is left out. */
   async readTask<T>(
-    at: Path,
+    at: KeyPath,
     about: Pick<UnreadableTask, "id" | "skill">,
     read: () => T | T[] | Promise<T | T[]>,
   ): Promise<T[]> {
@@ -113,9 +113,9 @@ export class TaskFile {
 
   /** Reads each task of the list at `at` by itself. */
   async readTasks<T>(
-    at: Path,
+    at: KeyPath,
     about: (entry: unknown) => Pick<UnreadableTask, "id" | "skill">,
-    read: (entry: unknown, at: Path) => T | T[] | Promise<T | T[]>,
+    read: (entry: unknown, at: KeyPath) => T | T[] | Promise<T | T[]>,
   ): Promise<T[]> {
     const entries = this.document.parse(anyList, valueAt(this.document.value, at), at);
     const tasks = entries.map((entry, index) =>

@@ -1,7 +1,7 @@
 import type { TaskInput } from "../agents/agent.ts";
 import { digest } from "../digest.ts";
 import { type Files, fileDigest } from "../files.ts";
-import type { Place } from "../input/text.ts";
+import type { FileLine } from "../input/text.ts";
 import { unique } from "../lists.ts";
 
 export interface Check {
@@ -32,7 +32,7 @@ export interface Task extends TaskInput {
   critical: boolean;
   /** An episode that runs out of steps is graded as it stands, as the task's own tool would grade it. */
   gradeUnfinished?: boolean;
-  source: Place;
+  source: FileLine;
   /** Other files that hold the very same task, as copies of its skill do. */
   alsoIn?: readonly string[];
   /** The files that graders need and the agent never gets, by the names that the checks use. */

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { InputError } from "../errors.ts";
-import { ErrorInFile, type Place, UnsupportedInput } from "../input/text.ts";
+import { ErrorInFile, type FileLine, UnsupportedInput } from "../input/text.ts";
 import { groupBy, unique } from "../lists.ts";
 import { listed } from "../words.ts";
 
 /** A task, or a whole file of them, that is left out of the suite. */
-export interface UnreadableTask extends Place {
+export interface UnreadableTask extends FileLine {
   /** Absent where the whole file is left out. */
   id?: string;
   skill?: string;
@@ -34,7 +34,7 @@ export function newMistakes(base: readonly UnreadableTask[], head: readonly Unre
   return head.filter((task) => task.kind === "mistake" && !known.get(keyOf(task))?.pop());
 }
 
-export const placesOf = (places: readonly Place[]): string =>
+export const placesOf = (places: readonly FileLine[]): string =>
   listed(unique(places.map(({ file, line }) => `${file}:${line}`)));
 
 /** One line for each reason. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
 import { editHarness, parseHarness, placeOfRule } from "../../src/harness/file.ts";
-import { type Rule, rulesOf } from "../../src/harness/schema.ts";
+import { type HarnessRule, rulesOf } from "../../src/harness/schema.ts";
 import { harness } from "./kit.ts";
 
 test.each([
@@ -55,7 +55,7 @@ test("any rule that is added reads back, and can be taken away again", () => {
   const start = harness("action: { rescue: true }");
   fc.assert(
     fc.property(words, words, (key, value) => {
-      const rule: Rule = { path: ["trajectory", "errors", key], value };
+      const rule: HarnessRule = { path: ["trajectory", "errors", key], value };
       const edited = editHarness(start, [rule]);
       expect(rulesOf(parseHarness(edited)).slice(1)).toEqual([rule]);
       expect(editHarness(edited, [{ path: rule.path }])).toBe(start);

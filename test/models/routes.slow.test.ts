@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { MissingKeyError } from "../../src/errors.ts";
-import { Connection } from "../../src/models/connection.ts";
+import { ProviderConnection } from "../../src/models/connection.ts";
 import { supplyIdentityTokens } from "../../src/models/providers/identity.ts";
 import { credentialsFor, endpointOf, PROTOCOLS, splitModel } from "../../src/models/providers/index.ts";
 import { guardedFetch } from "../../src/models/transport.ts";
@@ -65,7 +65,7 @@ async function openRoute(name, envFor, respond = answer) {
     asked.push(String(address));
     return guardedFetch({})(url + new URL(address).pathname, init);
   };
-  const connection = new Connection(endpointOf(name, envFor(url)), 30, fetch);
+  const connection = new ProviderConnection(endpointOf(name, envFor(url)), 30, fetch);
   const { model, protocol: protocolName } = splitModel(name);
   const protocol = PROTOCOLS[protocolName];
   async function call(fields = {}, headers = {}) {

@@ -1,6 +1,6 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { Connection } from "../../src/models/connection.ts";
+import { ProviderConnection } from "../../src/models/connection.ts";
 import { endpointOf } from "../../src/models/providers/index.ts";
 import { guardedFetch } from "../../src/models/transport.ts";
 import { KEY, modelServer, refuse, say } from "../support/model-server.ts";
@@ -48,7 +48,7 @@ test.each(["anthropic", "openai"])("%s takes a cut or endless body for an outage
   async function faultAt(answer) {
     const { url } = await serve(answer);
     const env = { OPENAI_BASE_URL: url, ANTHROPIC_BASE_URL: url, OPENAI_API_KEY: KEY, ANTHROPIC_API_KEY: KEY };
-    const connection = new Connection(endpointOf(`${provider}/m`, env), 0.2, guardedFetch(env));
+    const connection = new ProviderConnection(endpointOf(`${provider}/m`, env), 0.2, guardedFetch(env));
     return connection.post("/", {}, { signal: new AbortController().signal }, String).catch((fault) => fault);
   }
   expect(await faultAt((response) => response.write("{", () => response.destroy()))).toMatchObject({ kind: "outage" });

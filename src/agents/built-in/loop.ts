@@ -7,7 +7,7 @@ import { argumentsOf, type Message, type Model, type ModelRequest, type ToolCall
 import { spokenPart } from "../../models/thoughts.ts";
 import type { Agent, AgentConfig, AgentRequest, Step, Trace } from "../agent.ts";
 import { loadsAreSettled, type PlayedTask, playUser, STOPPED_AT_LOAD, type TurnResult } from "../dialogue.ts";
-import { type Invocation, invocationIn, startOf } from "../invocation.ts";
+import { type ComponentInvocation, invocationIn, startOf } from "../invocation.ts";
 import { observe, refusalStep, tokensOf } from "../observations.ts";
 import type { Sandbox, Workspace } from "../sandbox/sandbox.ts";
 import { filesTakenIn } from "../taken-in.ts";
@@ -110,7 +110,7 @@ class Conversation {
   }
 
   /** Gives the agent one user's turn, and runs its tools until it answers. `bare` is the turn without its trimmings. */
-  async #takeTurn(text: string, bare: string, invoked?: Invocation): Promise<TurnResult> {
+  async #takeTurn(text: string, bare: string, invoked?: ComponentInvocation): Promise<TurnResult> {
     const { task } = this.#episode;
     const layers = this.#layers;
     const request = this.#request;
@@ -152,7 +152,7 @@ class Conversation {
   }
 
   /** As if the model had called for it, so that a body always comes in the same way. */
-  async #load(invoked: Invocation): Promise<void> {
+  async #load(invoked: ComponentInvocation): Promise<void> {
     // Some servers take only ids of nine letters and digits.
     const id = `start${`${this.#steps.length}`.padStart(4, "0")}`;
     const call = { id, name: "skill", arguments: JSON.stringify({ name: invoked.component.name }) };

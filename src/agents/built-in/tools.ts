@@ -4,11 +4,11 @@ import type { Component } from "../../library/component.ts";
 import type { Library } from "../../library/library.ts";
 import { resolvedBody } from "../../library/placeholders.ts";
 import { argumentsOf, type ToolCall, type ToolDefinition } from "../../models/model.ts";
-import { componentNamed, type Invocation, isManualOnly, withArguments } from "../invocation.ts";
+import { type ComponentInvocation, componentNamed, isManualOnly, withArguments } from "../invocation.ts";
 import { loadedByCommand, namingFolders } from "../observations.ts";
 import { LIBRARY, type Sandbox, staged, WORKSPACE, type Workspace } from "../sandbox/sandbox.ts";
 import { ranPrograms } from "../taken-in.ts";
-import { type Call, isAllowed } from "../tool-names.ts";
+import { isAllowed, type ToolCallStep } from "../tool-names.ts";
 
 const MOST_COMMAND_CHARACTERS = 30_000;
 const MOST_FILE_CHARACTERS = 100_000;
@@ -26,7 +26,7 @@ export interface ToolContext {
   given: Set<string>;
   opened: Set<string>;
   /** The component that the user has asked for by name, with the words that follow the name. */
-  invoked?: Invocation;
+  invoked?: ComponentInvocation;
 }
 
 interface Tool {
@@ -101,14 +101,14 @@ export function toolDefinitions(toolContext: ToolContext, sandbox: Sandbox["kind
 }
 
 /** A model's mistake goes back to it as the tool's output. */
-export async function runTool(call: ToolCall, toolContext: ToolContext): Promise<Call> {
+export async function runTool(call: ToolCall, toolContext: ToolContext): Promise<ToolCallStep> {
   const input = argumentsOf(call);
   const tool = toolsFor(toolContext).find(({ definition }) => definition.name === call.name);
   const lacking = tool?.definition.parameters.required.find((key) => typeof input[key] !== "string");
   let output = `Error: there is no tool named "${call.name}".`;
   if (lacking) output = `Error: the arguments must be a JSON object with the string "${lacking}".`;
   else if (tool) output = (await tool.run(input as Record<string, string>, toolContext)) || "(no output)";
-  const step: Call = { kind: "call", tool: call.name, input, output };
+  const step: ToolCallStep = { kind: "call", tool: call.name, input, output };
   const opened = tool === bash ? toolContext.workspace.takeOpened() : [];
   if (ranPrograms(step)) for (const path of opened) toolContext.opened.add(path);
   return step;

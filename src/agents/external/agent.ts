@@ -12,11 +12,11 @@ import { loadsAreSettled, playUser, type TurnResult } from "../dialogue.ts";
 import { invocationIn, startOf } from "../invocation.ts";
 import { recordingProxy } from "../proxy/proxy.ts";
 import { LIBRARY } from "../sandbox/sandbox.ts";
-import type { EpisodeFolders, Machine } from "../sandbox/system/machine.ts";
+import type { EpisodeFolders, SandboxMachine } from "../sandbox/system/machine.ts";
 import { PROXY_URL } from "../sandbox/system/network.ts";
-import type { Finished } from "../sandbox/system/process.ts";
+import type { ProcessResult } from "../sandbox/system/process.ts";
 import { systemSandbox, workspaceIn } from "../sandbox/system/system.ts";
-import type { Adapter, EpisodeSetup } from "./adapters/adapter.ts";
+import type { AgentAdapter, EpisodeSetup } from "./adapters/adapter.ts";
 import { projectFilesOf, withPlaceholdersFilled } from "./staging.ts";
 import { Transcript } from "./transcript.ts";
 import { TurnSupervisor } from "./turn.ts";
@@ -25,15 +25,15 @@ import { TurnSupervisor } from "./turn.ts";
 const SHARE_OF_MEMORY = 0.7;
 
 /** An episode mostly waits for the model, so it is memory that limits how many run, and not cores. */
-export function episodesThatFit({ megabytes }: Adapter, concurrency: number, freeBytes: number): number {
+export function episodesThatFit({ megabytes }: AgentAdapter, concurrency: number, freeBytes: number): number {
   return Math.max(1, Math.min(concurrency, Math.floor((SHARE_OF_MEMORY * freeBytes) / (megabytes * 2 ** 20))));
 }
 
 interface ExternalOptions {
-  adapter: Adapter;
+  adapter: AgentAdapter;
   config: AgentConfig;
   gateway: Gateway;
-  machine: Machine;
+  machine: SandboxMachine;
 }
 
 /** An agent that is a program of its own. It runs in the sandbox, where the proxy is all the network there is. */
@@ -134,7 +134,7 @@ async function converse(
   return playUser(request, prompt, takeTurn, workspace).finally(network.release);
 }
 
-function answerOf({ title, answer }: Adapter, { stdout, stderr, exitCode }: Finished): string {
+function answerOf({ title, answer }: AgentAdapter, { stdout, stderr, exitCode }: ProcessResult): string {
   const words = (answer?.(stdout.toString()) ?? stdout.toString()).trim();
   if (exitCode === 0) return words;
   throw new Unmeasured(`${title} exited with ${exitCode}: ${`${stderr.trim()} ${words}`.trim().slice(-300)}`);

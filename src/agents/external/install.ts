@@ -5,13 +5,13 @@ import { promisify } from "node:util";
 import { InputError, messageOf } from "../../errors.ts";
 import type { Environment } from "../../models/providers/provider.ts";
 import { fillOnce } from "../sandbox/system/disk.ts";
-import type { Machine } from "../sandbox/system/machine.ts";
-import { PROGRAM, type Release, UNPACKED } from "./adapters/adapter.ts";
+import type { SandboxMachine } from "../sandbox/system/machine.ts";
+import { type NpmRelease, PROGRAM, UNPACKED } from "./adapters/adapter.ts";
 
 /** Shows the agent's program to every later command of the machine. */
 export async function installAgent(
-  machine: Machine,
-  release: Release,
+  machine: SandboxMachine,
+  release: NpmRelease,
   env: Environment,
   version?: string,
 ): Promise<void> {
@@ -30,7 +30,11 @@ export async function installAgent(
 }
 
 /** Gives the folder of a release's packages, which the user's own npm fetches the first time. */
-export async function installRelease(release: Release, env: Environment, version = release.version): Promise<string> {
+export async function installRelease(
+  release: NpmRelease,
+  env: Environment,
+  version = release.version,
+): Promise<string> {
   const { arch } = process;
   if (arch !== "x64" && arch !== "arm64")
     throw new InputError(`This agent has no build for ${arch}. Use x64 or arm64.`);

@@ -8,9 +8,9 @@ import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { groupBy } from "../../lists.ts";
 import { isWithin } from "../../paths.ts";
-import { type Invocation, withArguments } from "../invocation.ts";
+import { type ComponentInvocation, withArguments } from "../invocation.ts";
 import { LIBRARY, staged } from "../sandbox/sandbox.ts";
-import type { Links } from "../sandbox/system/disk.ts";
+import type { SymbolicLinks } from "../sandbox/system/disk.ts";
 
 /** A skill's name as one part of a path, whatever the pull request wrote there. */
 export const folderName = ({ name }: Skill): string => name.replace(/^\.|[^\p{L}\p{N}_.-]/gu, "-").slice(0, 64);
@@ -19,7 +19,7 @@ export const folderName = ({ name }: Skill): string => name.replace(/^\.|[^\p{L}
  * Installs skills in `skillsFolder`, a folder in the home folder, as links into the library. Agents resolve `../` without
  * following links, so the files that a skill reaches that way get links too.
  */
-export function linksFor(skills: readonly Skill[], skillsFolder: string): Links {
+export function linksFor(skills: readonly Skill[], skillsFolder: string): SymbolicLinks {
   const placeOf = (skill: Skill): string => posix.join(skillsFolder, folderName(skill));
   const outside = skills.flatMap((skill) =>
     skill.resources
@@ -95,7 +95,7 @@ export function installedName(component: Skill, library: Library): string {
 }
 
 /** For an agent that cannot be told to load a component: the user's words, and then its text. */
-export function withBodyInline({ component, words }: Invocation): string {
+export function withBodyInline({ component, words }: ComponentInvocation): string {
   const body = withArguments(resolvedBody(component, LIBRARY), words);
   return `${words}\n\nFollow these instructions, whose folder is ${staged(component.folder)}:\n\n${body}`;
 }

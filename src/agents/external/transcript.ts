@@ -8,7 +8,7 @@ import { resolvedBody } from "../../library/placeholders.ts";
 import type { Skill } from "../../library/skill.ts";
 import { skillFileIn } from "../../library/skill-file.ts";
 import { argumentsOf, type Reply } from "../../models/model.ts";
-import { type Body, type RelayRules, textIn } from "../../models/protocol.ts";
+import { type JsonBody, type RelayRules, textIn } from "../../models/protocol.ts";
 import { PROTOCOLS } from "../../models/providers/index.ts";
 import type { Step, TaskInput, Trace } from "../agent.ts";
 import type { TurnResult } from "../dialogue.ts";
@@ -17,8 +17,8 @@ import { loadedByCommand, observe, refusalStep, tokensOf } from "../observations
 import { LIBRARY } from "../sandbox/sandbox.ts";
 import { unescaped } from "../shell-commands.ts";
 import { filesTakenIn } from "../taken-in.ts";
-import { type Call, toolName } from "../tool-names.ts";
-import type { Adapter, EpisodeSetup } from "./adapters/adapter.ts";
+import { type ToolCallStep, toolName } from "../tool-names.ts";
+import type { AgentAdapter, EpisodeSetup } from "./adapters/adapter.ts";
 import { folderName } from "./staging.ts";
 
 /** The library's files as the agent has them, and those of them that lie in its workspace too. */
@@ -30,12 +30,12 @@ interface StagedFiles {
 /** An episode as its model calls show it. The agent's own account is not needed, and its subagents are included. */
 export class Transcript {
   readonly steps: Step[] = [];
-  readonly #adapter: Adapter;
+  readonly #adapter: AgentAdapter;
   readonly #task: TaskInput;
   readonly #library: Library;
   readonly #staged: StagedFiles;
   readonly #rules: RelayRules;
-  readonly #unanswered = new Map<unknown, Call>();
+  readonly #unanswered = new Map<unknown, ToolCallStep>();
   readonly #loaded = new Set<Component>();
   /** The files whose text the agent gave the model by itself. */
   readonly #given = new Set<string>();
@@ -46,7 +46,7 @@ export class Transcript {
   readonly #exchanges: string[] = [];
   #crowdedOut?: string[];
 
-  constructor(adapter: Adapter, { task, library, protocol }: EpisodeSetup, staged: StagedFiles) {
+  constructor(adapter: AgentAdapter, { task, library, protocol }: EpisodeSetup, staged: StagedFiles) {
     this.#adapter = adapter;
     this.#task = task;
     this.#library = library;
@@ -61,7 +61,7 @@ export class Transcript {
     this.#asked.add(component);
   }
 
-  noteRequest(body: Body): void {
+  noteRequest(body: JsonBody): void {
     const { announcement, listing } = this.#adapter;
     const library = this.#library;
     const text = stringsIn(body).join("\n");
@@ -92,7 +92,7 @@ export class Transcript {
     return [...this.#loaded].map(({ name }) => name);
   }
 
-  noteReply(body: Body, reply: Reply): void {
+  noteReply(body: JsonBody, reply: Reply): void {
     const { text, calls } = reply;
     this.#spent.calls++;
     this.#spent.tokens += tokensOf(body, reply);
@@ -105,7 +105,7 @@ export class Transcript {
     if (text) this.steps.push({ kind: "agent", text });
     if (reply.refused) this.steps.push(refusalStep(reply.refused));
     for (const call of calls) {
-      const step: Call = { kind: "call", tool: call.name, input: argumentsOf(call), output: "" };
+      const step: ToolCallStep = { kind: "call", tool: call.name, input: argumentsOf(call), output: "" };
       this.steps.push(step);
       this.#unanswered.set(call.id, step);
       const command =
@@ -148,7 +148,7 @@ function stringsIn(value: unknown): string[] {
 const bare = (text: string): string => text.replace(/&(lt|gt|amp|quot|apos|#\d+);/g, "").replace(/[\s<>&"'\\]+/g, "");
 
 /** The skills whose files a tool showed, by either of their paths. File tools number the lines, and scripts print results as JSON. */
-function skillsShownBy({ input, output }: Call, library: Library): Skill[] {
+function skillsShownBy({ input, output }: ToolCallStep, library: Library): Skill[] {
   const unnumbered = output.replace(/^ *\d+(\t|→|: ?)/gm, "");
   const skills = library.skills.flatMap((skill) =>
     [skill.path, skillFileIn(folderName(skill))].map((path) => ({

@@ -1,6 +1,6 @@
 import { Unmeasured } from "../../errors.ts";
 import { STOPPED_AT_LOAD, type TurnResult } from "../dialogue.ts";
-import type { ModelCall, Relayed } from "../proxy/proxy.ts";
+import type { ModelCall, RelayedReply } from "../proxy/proxy.ts";
 import { limitTime } from "../sandbox/system/process.ts";
 import type { Transcript } from "./transcript.ts";
 
@@ -12,7 +12,7 @@ const EXIT_SECONDS = 10;
 const gaveUp = (): Unmeasured => new Unmeasured("The agent stopped waiting for the model's reply.");
 
 /** Why a reply is not handed on. A program would run half a call, or take a refusal for a fault of its own. */
-function endingOf({ outOfContext, refused, cutOff }: Relayed): TurnResult["ending"] | undefined {
+function endingOf({ outOfContext, refused, cutOff }: RelayedReply): TurnResult["ending"] | undefined {
   if (outOfContext) return "out of context";
   if (refused) return "refused";
   return cutOff === "call" ? "out of tokens" : undefined;
@@ -63,7 +63,7 @@ export class TurnSupervisor {
     this.#stop.abort(new Unmeasured(`The proxy refused the agent's call. ${reason}`, "lasting"));
   }
 
-  async handle(call: ModelCall): Promise<Relayed | undefined> {
+  async handle(call: ModelCall): Promise<RelayedReply | undefined> {
     // A program may leave a subagent's call behind as it ends. One that goes on without a reply has timed out.
     if (this.#hangUps.some(({ aborted }) => aborted)) this.#stop.abort(gaveUp());
     if (this.#endedEarly || this.#stop.signal.aborted) return undefined;
@@ -81,7 +81,7 @@ export class TurnSupervisor {
     return reply;
   }
 
-  async #answer({ body, ask }: ModelCall): Promise<Relayed | undefined> {
+  async #answer({ body, ask }: ModelCall): Promise<RelayedReply | undefined> {
     this.#transcript.noteRequest(body);
     if (this.#limits.isSettled()) {
       this.#endedEarly ??= STOPPED_AT_LOAD;

@@ -1,8 +1,8 @@
 import { isRecord } from "../../input/values.ts";
-import { type Body, type RelayRules, recordsIn } from "../../models/protocol.ts";
+import { type JsonBody, type RelayRules, recordsIn } from "../../models/protocol.ts";
 
 /** Why a request is more than a call to `model`, if it is. The provider has a network, which is not the agent's to use. */
-export function refusalOf(body: Body, rules: RelayRules, model: string): string | undefined {
+export function refusalOf(body: JsonBody, rules: RelayRules, model: string): string | undefined {
   if (body.model !== model) return `Only the model ${model} may be called.`;
   const field = rules.forbidden.find((name) => body[name]);
   if (field) return `The field "${field}" is not allowed.`;
@@ -16,10 +16,10 @@ export function refusalOf(body: Body, rules: RelayRules, model: string): string 
   return parts.some(pointsElsewhere) ? "Content must be in the request, and not at an address." : undefined;
 }
 
-const withNested = (parts: readonly Body[], keys: readonly string[]): Body[] =>
+const withNested = (parts: readonly JsonBody[], keys: readonly string[]): JsonBody[] =>
   parts.flatMap((part) => [part, ...withNested(recordsIn(keys.flatMap((key) => part[key])), keys)]);
 
-function pointsElsewhere(part: Body): boolean {
+function pointsElsewhere(part: JsonBody): boolean {
   const holders = [
     part,
     ...Object.entries(part).flatMap(([key, value]) => (key !== "input" && isRecord(value) ? [value] : [])),

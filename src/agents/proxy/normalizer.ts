@@ -2,7 +2,7 @@ import { digest } from "../../digest.ts";
 import { isRecord } from "../../input/values.ts";
 
 /** What differs from run to run in one agent's requests. A pattern must not fit what a task or a skill might say. */
-export interface Unsteady {
+export interface UnstableText {
   /** Replaces what the model has no need to repeat, in one string. `role` is that of the message that holds it. */
   mask?(text: string, role: unknown): string;
   /** Finds random names that the model may hand back to a tool. They are of plain characters, and long. */
@@ -14,10 +14,10 @@ const ARGUMENTS = /("(?:arguments|delta|partial_json)": ?")([^"\\]*(?:\\.[^"\\]*
 
 /** Makes one episode's requests the same on every run. The model knows each random name by a fixed alias. */
 export class RequestNormalizer {
-  readonly #unsteady: Unsteady;
+  readonly #unsteady: UnstableText;
   readonly #aliases = new Map<string, string>();
 
-  constructor(unsteady: Unsteady) {
+  constructor(unsteady: UnstableText) {
     this.#unsteady = unsteady;
   }
 

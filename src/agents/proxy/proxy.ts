@@ -1,28 +1,28 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { messageOf } from "../../errors.ts";
-import type { Answered } from "../../models/connection.ts";
-import { type Caller, declinedReply, type Gateway, saysSomething } from "../../models/gateway.ts";
+import type { ProviderAnswer } from "../../models/connection.ts";
+import { type CallContext, declinedReply, type Gateway, saysSomething } from "../../models/gateway.ts";
 import type { Reply } from "../../models/model.ts";
-import { type Body, parsed, type RelayRules } from "../../models/protocol.ts";
+import { type JsonBody, parsed, type RelayRules } from "../../models/protocol.ts";
 import { PROTOCOLS, splitModel } from "../../models/providers/index.ts";
 import type { AgentConfig } from "../agent.ts";
 import { nonce } from "../built-in/prompt.ts";
 import { refusalOf } from "./guard.ts";
-import { RequestNormalizer, type Unsteady } from "./normalizer.ts";
+import { RequestNormalizer, type UnstableText } from "./normalizer.ts";
 
 const MOST_REQUEST_BYTES = 32 * 2 ** 20;
 
 /** A reply as the tape keeps it. */
-export interface Relayed extends Reply {
+export interface RelayedReply extends Reply {
   contentType: string;
   /** The provider's own bytes, deflated, since a stream repeats itself for every token. */
   packed: string;
 }
 
 export interface ModelCall {
-  body: Body;
-  ask(): Promise<Relayed>;
+  body: JsonBody;
+  ask(): Promise<RelayedReply>;
   /** Aborted when the agent stops waiting for the reply. */
   hangUp: AbortSignal;
 }
@@ -30,12 +30,12 @@ export interface ModelCall {
 export interface ProxyOptions {
   config: AgentConfig;
   gateway: Gateway;
-  caller: Caller;
+  caller: CallContext;
   /** The agent and its version, for the tape's key. */
   agent: string;
-  unsteady?: Unsteady;
+  unsteady?: UnstableText;
   /** Is handed each allowed call. Giving no reply refuses it. */
-  onCall(call: ModelCall): Promise<Relayed | undefined>;
+  onCall(call: ModelCall): Promise<RelayedReply | undefined>;
   /** Hears why a call to a model was not allowed. */
   onRefusal(reason: string): void;
 }
@@ -52,15 +52,15 @@ export function recordingProxy(options: ProxyOptions): Server {
   const rules = protocol.relay;
 
   /** Throws the reason why the request is not allowed. */
-  async function relay(request: IncomingMessage, hangUp: AbortSignal): Promise<Relayed | undefined> {
+  async function relay(request: IncomingMessage, hangUp: AbortSignal): Promise<RelayedReply | undefined> {
     if (pathOf(request) !== rules.path) throw new Error(`${config.model} is called at ${rules.path}.`);
     const shown = rules.steady(normalizer.forModel(parsed(await readBody(request))));
     const refusal = refusalOf(shown, rules, model);
     if (refusal) throw new Error(refusal);
     const body = rules.withNonce(protocol.tuned(shown, config), nonce(caller.trial));
     const headers = headersOf(request, rules);
-    const ask = (): Promise<Relayed> =>
-      gateway.exchange<Relayed>(caller, {
+    const ask = (): Promise<RelayedReply> =>
+      gateway.exchange<RelayedReply>(caller, {
         name: config.model,
         request: [agent, headers, body],
         send: (connection, signal) => connection.complete(protocol, body, { headers, signal }).then(packed),
@@ -90,13 +90,13 @@ export function recordingProxy(options: ProxyOptions): Server {
   });
 }
 
-const packed = ({ reply: { native: _, ...reply }, raw, isStream }: Answered): Relayed => ({
+const packed = ({ reply: { native: _, ...reply }, raw, isStream }: ProviderAnswer): RelayedReply => ({
   ...reply,
   contentType: isStream ? "text/event-stream" : "application/json",
   packed: deflateRawSync(raw).toString("base64"),
 });
 
-const unpacked = ({ packed }: Relayed): string => inflateRawSync(Buffer.from(packed, "base64")).toString();
+const unpacked = ({ packed }: RelayedReply): string => inflateRawSync(Buffer.from(packed, "base64")).toString();
 
 const pathOf = ({ url }: IncomingMessage): string | undefined => url?.split("?")[0];
 

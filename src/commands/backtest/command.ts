@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { compare, splitRuns } from "../../compare/compare.ts";
 import { type Comparison, needsEpisodes } from "../../compare/comparison.ts";
-import { type Plan, planOf } from "../../compare/estimate.ts";
+import { type CostPlan, planOf } from "../../compare/estimate.ts";
 import { projectAt } from "../../compare/project.ts";
 import { CONFIG_FILE } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
@@ -78,13 +78,13 @@ async function checkCommit(
 }
 
 async function showPlan(commits: readonly PastCommit[], stateFolder: string): Promise<number> {
-  const row = (plans: readonly Plan[]): string[] => {
+  const row = (plans: readonly CostPlan[]): string[] => {
     const total = (key: "episodes" | "tokens" | "dollars"): number => sum(plans.map((plan) => plan[key] ?? 0));
     const dollars = plans.some((plan) => plan.dollars !== undefined) ? total("dollars") : undefined;
     return [figure(total("episodes")), costOf({ tokens: total("tokens"), dollars })];
   };
   const rows = [["Commit", "Subject", "Episodes", "Cost", ""]];
-  const all: Plan[] = [];
+  const all: CostPlan[] = [];
   for (const { commit, subject, comparison } of commits) {
     const plans = comparison instanceof InputError ? [] : await plansOf(comparison, stateFolder);
     const problem =
@@ -99,8 +99,8 @@ async function showPlan(commits: readonly PastCommit[], stateFolder: string): Pr
   return EXIT.pass;
 }
 
-async function plansOf(whole: Comparison, stateFolder: string): Promise<Plan[]> {
-  const plans: Plan[] = [];
+async function plansOf(whole: Comparison, stateFolder: string): Promise<CostPlan[]> {
+  const plans: CostPlan[] = [];
   for (const { comparison } of needsEpisodes(whole) ? splitRuns(whole) : []) {
     plans.push(await EpisodeRunner.with(comparison.config, { stateFolder }, (runner) => planOf(runner, comparison)));
   }

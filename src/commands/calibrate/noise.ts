@@ -8,7 +8,7 @@ import type { Variant } from "../../episodes/variant.ts";
 import { InputError } from "../../errors.ts";
 import { textFile } from "../../files.ts";
 import { measure } from "../../gate/measure.ts";
-import { type Failed, isScored } from "../../gate/series.ts";
+import { isScored, type UnmeasuredEpisode } from "../../gate/series.ts";
 import { disagreement } from "../../gate/statistics.ts";
 import { rowOf } from "../../gate/total-test.ts";
 import { assembleLibrary, type Library, NO_SKILLS } from "../../library/library.ts";
@@ -42,7 +42,7 @@ interface Sampled {
   task: Task;
   episodes: GradedEpisode[];
   withNoSkills: GradedEpisode[];
-  failed?: Failed;
+  failed?: UnmeasuredEpisode;
 }
 
 /** An edit that reaches every task and means nothing: one description gains or loses its full stop. */
@@ -74,7 +74,7 @@ export function calibrate(
         ? []
         : [{ ...base, library: NO_SKILLS }];
       const [own, bare] = await Promise.all([run([base, head]), run(withoutSkills)]);
-      const failed = [...own, ...bare].find((episode): episode is Failed => !isScored(episode));
+      const failed = [...own, ...bare].find((episode): episode is UnmeasuredEpisode => !isScored(episode));
       return { task, episodes: own.filter(isScored), withNoSkills: bare.filter(isScored), failed };
     }
     const [measurement, all] = await Promise.all([runGate(runner, comparison), Promise.all(tasks.map(sample))]);

@@ -3,7 +3,7 @@ import { chooseTasks } from "../../compare/choose-tasks.ts";
 import { type Comparison, comparisonOf } from "../../compare/comparison.ts";
 import { readHarnesses } from "../../compare/harness.ts";
 import { librarySource, readSides, refuseEmpty, withModel } from "../../compare/load.ts";
-import { type Merge, openMerge, type RevisionNames } from "../../compare/merge.ts";
+import { type MergedRevisions, openMerge, type RevisionNames } from "../../compare/merge.ts";
 import { type ProjectAt, projectAt, readProjects, refuseTrackedTape } from "../../compare/project.ts";
 import { unseenChanges } from "../../compare/unseen.ts";
 import { CONFIG_FILE } from "../../config/schema.ts";
@@ -118,7 +118,7 @@ const providerOf = (model: string): string | undefined => model.split("/")[0];
 /** Lets a newcomer compare two old commits before committing anything. */
 async function uncommittedProject(
   root: string,
-  { tip, head }: Merge,
+  { tip, head }: MergedRevisions,
   configFile: string,
 ): Promise<ProjectAt | undefined> {
   if (head.commit === undefined || [tip, head].some(({ entries }) => entries.has(configFile))) return undefined;
@@ -128,12 +128,12 @@ async function uncommittedProject(
 }
 
 /** What is merged in the end is not what was tested. */
-const conflictGaps = ({ conflicts }: Merge, libraries: readonly Library[]): Report["coverage"] =>
+const conflictGaps = ({ conflicts }: MergedRevisions, libraries: readonly Library[]): Report["coverage"] =>
   conflicts
     .filter((file) => libraries.some(({ files }) => files.has(file)))
     .map((file) => ({ skill: file, tasks: 0, tested: 0, gap: "base has changed it too, and the two edits conflict" }));
 
-const conflictNotes = ({ conflicts }: Merge): string[] =>
+const conflictNotes = ({ conflicts }: MergedRevisions): string[] =>
   conflicts.length > 0
     ? [`This change conflicts with base in ${listed(conflicts)}, so base's later edits there were left out.`]
     : [];

@@ -16,7 +16,7 @@ import { leavesRepository } from "../../paths.ts";
 import { indented, inert } from "../../report/plain.ts";
 import { formatPin, pinFileOf } from "../../tasks/pin.ts";
 import { counted, listed } from "../../words.ts";
-import { type CommonOptions, EXIT, type Place, placeOf } from "../session.ts";
+import { type CommandPaths, type CommonOptions, EXIT, placeOf } from "../session.ts";
 import { describeCost, typicalCost } from "./cost.ts";
 import { draftFileOf, draftForSkill } from "./draft.ts";
 import { configText, isTaken, taskFolderIn, workflowFileOf, writeNew } from "./files.ts";
@@ -130,7 +130,11 @@ function skillsToDraft({ library, project }: Survey, names: true | string[]): Sk
 }
 
 /** Writes each skill's file as soon as it is tried, so that an interrupted run keeps what it paid for. Gives the files. */
-async function draft({ root, stateFolder }: Place, { project, library }: Survey, skills: Skill[]): Promise<string[]> {
+async function draft(
+  { root, stateFolder }: CommandPaths,
+  { project, library }: Survey,
+  skills: Skill[],
+): Promise<string[]> {
   const folder = await taskFolderIn(root);
   say(`Drafting tasks for ${counted(skills.length, "skill")} with ${project.config.model}.`);
   async function draftOne(runner: EpisodeRunner, skill: Skill): Promise<string[]> {

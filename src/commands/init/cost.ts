@@ -1,6 +1,6 @@
 import { chooseTasks } from "../../compare/choose-tasks.ts";
 import { comparisonOf } from "../../compare/comparison.ts";
-import { type Plan, planOf } from "../../compare/estimate.ts";
+import { type CostPlan, planOf } from "../../compare/estimate.ts";
 import type { Project } from "../../compare/project.ts";
 import type { Config } from "../../config/schema.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
@@ -14,8 +14,8 @@ import { counted } from "../../words.ts";
 
 interface TypicalCost {
   skill: string;
-  body: Plan;
-  description: Plan;
+  body: CostPlan;
+  description: CostPlan;
 }
 
 /** Plans an edit of the skill with the median number of tasks, since most pull requests touch one skill. */
@@ -24,7 +24,7 @@ export async function typicalCost(runner: EpisodeRunner, project: Project, libra
   const tested = library.skills.filter(({ name }) => own.has(name));
   const ranked = sortBy(tested.length > 0 ? tested : library.skills, ({ name }) => own.get(name)?.length ?? 0);
   const skill = ranked[Math.floor(ranked.length / 2)] as Skill;
-  const planWith = (text: string): Promise<Plan> => {
+  const planWith = (text: string): Promise<CostPlan> => {
     const head = assembleLibrary(new Map(library.files).set(skill.path, textFile(text)));
     const changes = compareLibraries(library, head);
     return planOf(
@@ -57,5 +57,5 @@ export function describeCost({ model, budget }: Config, { skill, body, descripti
   ];
 }
 
-const sizeOf = ({ episodes, tokens, dollars }: Plan): string =>
+const sizeOf = ({ episodes, tokens, dollars }: CostPlan): string =>
   `${counted(episodes, "episode")}, ${counted(tokens, "token")}${dollars === undefined ? "" : `, $${dollars.toFixed(2)}`}`;

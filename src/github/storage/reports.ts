@@ -2,14 +2,14 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Report, reportSchema } from "../../report/schema.ts";
 import type { PullRequest } from "../api.ts";
-import { attempt, type Target } from "../job.ts";
+import { attempt, type JobTarget } from "../job.ts";
 import { downloadTrusted, uploadFile, uploadFolder } from "./artifacts.ts";
 import { type StorageAccess, subjectOf } from "./tapes.ts";
 
-const nameOf = ({ gate }: StorageAccess, target: Target): string => `${gate.slug}-report-${subjectOf(target)}`;
+const nameOf = ({ gate }: StorageAccess, target: JobTarget): string => `${gate.slug}-report-${subjectOf(target)}`;
 
 /** Uploads the report's folder, and its page by itself. Gives the id of the artifact to link. */
-export function uploadReport(store: StorageAccess, target: Target, folder: string): Promise<number | undefined> {
+export function uploadReport(store: StorageAccess, target: JobTarget, folder: string): Promise<number | undefined> {
   return attempt(store, { what: "upload the report" }, async () => {
     const name = nameOf(store, target);
     // A single file is uploaded under its own name, which must differ from the other gates'.

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Bill, Shard } from "../../compare/shards.ts";
+import type { Shard, ShardSpending } from "../../compare/shards.ts";
 import { range } from "../../lists.ts";
 import { copyTape, tapeNames } from "../../models/tape-files.ts";
 import { asJson, writeFiles } from "../../report/write.ts";
-import { attempt, type Target } from "../job.ts";
+import { attempt, type JobTarget } from "../job.ts";
 import { downloadOwn, downloadTrusted, listOwn, uploadFolder } from "./artifacts.ts";
 import {
   type Cache,
@@ -30,7 +30,7 @@ const billSchema = z.object({
 /** Where a shard's own part of the tape is kept: a cache, and an artifact of this name. */
 function placeOf(
   { gate, stateFolder }: StorageAccess,
-  target: Target,
+  target: JobTarget,
   { index, count }: Shard,
 ): Cache & { name: string } {
   const prefix = `${gate.slug}-shard-${index}-of-${count}-`;
@@ -38,7 +38,7 @@ function placeOf(
 }
 
 /** The usual tapes, and this shard's from an earlier run, which no job has joined to them if that run was cancelled. */
-export async function restoreShard(store: StorageAccess, target: Target, shard: Shard): Promise<void> {
+export async function restoreShard(store: StorageAccess, target: JobTarget, shard: Shard): Promise<void> {
   const tapes = new Tapes(store, target);
   const place = placeOf(store, target, shard);
   await Promise.all([tapes.restore(), restoreCache(store, place)]);
@@ -49,7 +49,12 @@ export async function restoreShard(store: StorageAccess, target: Target, shard: 
 }
 
 /** A shard that did not finish has no bill. */
-export async function saveShard(store: StorageAccess, target: Target, shard: Shard, bill?: Bill): Promise<void> {
+export async function saveShard(
+  store: StorageAccess,
+  target: JobTarget,
+  shard: Shard,
+  bill?: ShardSpending,
+): Promise<void> {
   const place = placeOf(store, target, shard);
   rmSync(place.folder, { recursive: true, force: true });
   new Tapes(store, target).copyNewTo(place.folder);
@@ -62,12 +67,12 @@ export async function saveShard(store: StorageAccess, target: Target, shard: Sha
 /** Joins the tapes of this run's shards to `tapes`. Gives what each paid, and undefined for one that did not finish. */
 export async function joinShards(
   store: StorageAccess,
-  target: Target,
+  target: JobTarget,
   count: number,
   tapes: Tapes,
-): Promise<(Bill | undefined)[]> {
+): Promise<(ShardSpending | undefined)[]> {
   const uploaded = await attempt(store, { what: "list the shards" }, listOwn);
-  const joinOne = async (id: number, folder: string): Promise<Bill | undefined> => {
+  const joinOne = async (id: number, folder: string): Promise<ShardSpending | undefined> => {
     await downloadOwn(id, folder);
     copyTape(folder, tapes.folder);
     const file = join(folder, BILL_FILE);

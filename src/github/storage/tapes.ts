@@ -2,22 +2,22 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { copyTape, tapeNames } from "../../models/tape-files.ts";
-import { attempt, type Job, type Target } from "../job.ts";
+import { attempt, type Job, type JobTarget } from "../job.ts";
 import { type ArtifactSource, downloadTrusted, uploadFolder } from "./artifacts.ts";
 
 export type StorageAccess = ArtifactSource & Pick<Job, "gate" | "stateFolder" | "warn">;
 
 /** Artifacts and caches are named for the pull request, so that a later push finds them. */
-export function subjectOf(target: Target): string {
+export function subjectOf(target: JobTarget): string {
   if (target.kind === "pull") return `pr-${target.pull.number}`;
   return target.kind === "queue" ? target.head : target.commit;
 }
 
 /** The commit that an earlier run must have had for its artifact to count. */
-export const commitOf = (target: Target): string => (target.kind === "pull" ? target.pull.head : subjectOf(target));
+export const commitOf = (target: JobTarget): string => (target.kind === "pull" ? target.pull.head : subjectOf(target));
 
 /** A command's run has the default branch's caches, which are not a pull request's to write. Nothing reads the queue's. */
-export const writesCaches = (target: Target): boolean =>
+export const writesCaches = (target: JobTarget): boolean =>
   target.kind === "pull" ? !target.onDefaultBranch : target.kind === "branch";
 
 /**
@@ -29,11 +29,11 @@ export class Tapes {
   /** What the run reads and records. */
   readonly folder: string;
   readonly #store: StorageAccess;
-  readonly #target: Target;
+  readonly #target: JobTarget;
   #restored: string[] = [];
   #uploading?: Promise<void>;
 
-  constructor(store: StorageAccess, target: Target) {
+  constructor(store: StorageAccess, target: JobTarget) {
     this.#store = store;
     this.#target = target;
     this.folder = join(store.stateFolder, "tape");

@@ -2,19 +2,19 @@ import { argumentsOf, type ToolCall, type ToolDefinition } from "../../models/mo
 import { looseObject } from "../loose-json.ts";
 import { entryAt, type Harness } from "../schema.ts";
 import { writtenCalls } from "../written-calls.ts";
-import type { Context } from "./context.ts";
+import type { LayerContext } from "./context.ts";
 
 type Rules = NonNullable<Harness["action"]>;
 type Input = Record<string, unknown>;
 
 /** A call as it is to be run. With a `refusal`, that is its output and it is not run. */
-export interface Review {
+export interface ReviewedCall {
   call: ToolCall;
   refusal?: string;
 }
 
 /** The calls that a reply wrote as text. */
-export function rescueCalls(rules: Rules, text: string, { tools, note }: Context): ToolCall[] {
+export function rescueCalls(rules: Rules, text: string, { tools, note }: LayerContext): ToolCall[] {
   if (!rules.rescue) return [];
   const isTool = (name: string): boolean => tools.some((tool) => tool.name === (entryAt(rules.tools, name) ?? name));
   return writtenCalls(text, isTool, tools).map(({ name, input }, index) => {
@@ -23,7 +23,7 @@ export function rescueCalls(rules: Rules, text: string, { tools, note }: Context
   });
 }
 
-export function reviewCall(rules: Rules, asked: ToolCall, { tools, note }: Context): Review {
+export function reviewCall(rules: Rules, asked: ToolCall, { tools, note }: LayerContext): ReviewedCall {
   const name = tools.some((tool) => tool.name === asked.name)
     ? asked.name
     : (entryAt(rules.tools, asked.name) ?? asked.name);

@@ -16,7 +16,7 @@ export interface Setting {
   onIntervention?(intervention: Intervention): void;
 }
 
-export interface Context {
+export interface LayerContext {
   tools: readonly ToolDefinition[];
   note(layer: Layer, text: string): void;
   /** Fills in `{task}`, `{file}`, `{files}` and `{tools}`. A hint that needs what the episode lacks is not given. */
@@ -26,7 +26,7 @@ export interface Context {
 export function contextOf(
   { tools, onIntervention }: Setting,
   current: () => { task: string; files: readonly string[] },
-): Context {
+): LayerContext {
   return {
     tools,
     note: (layer, text) => onIntervention?.({ layer, text }),

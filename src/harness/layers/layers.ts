@@ -1,7 +1,7 @@
 import type { ToolCall, ToolDefinition } from "../../models/model.ts";
 import type { Harness } from "../schema.ts";
-import { type Review, rescueCalls, reviewCall } from "./action.ts";
-import { type Context, contextOf, type Setting } from "./context.ts";
+import { type ReviewedCall, rescueCalls, reviewCall } from "./action.ts";
+import { contextOf, type LayerContext, type Setting } from "./context.ts";
 import { describeTools } from "./contract.ts";
 import { lessonFor } from "./procedure.ts";
 import { type Answer, Trajectory } from "./trajectory.ts";
@@ -20,7 +20,7 @@ export class Layers {
   /** To be offered to the model in place of the setting's. */
   readonly tools: ToolDefinition[];
   readonly #harness: Harness;
-  readonly #context: Context;
+  readonly #context: LayerContext;
   /** The conversation without its calls and hints. */
   readonly #heard = new Set<string>();
   #trajectory: Trajectory;
@@ -59,7 +59,7 @@ export class Layers {
     return rescueCalls(this.#harness.action ?? {}, text, this.#context);
   }
 
-  beforeCall(call: ToolCall): Review {
+  beforeCall(call: ToolCall): ReviewedCall {
     return reviewCall(this.#harness.action ?? {}, call, this.#context);
   }
 

@@ -1,6 +1,6 @@
 import { type Match, searchIn } from "../../search.ts";
 import type { Harness } from "../schema.ts";
-import type { Context } from "./context.ts";
+import type { LayerContext } from "./context.ts";
 
 const USUAL_FLOOR = 0.5;
 
@@ -16,7 +16,11 @@ function sharesAmong(keys: readonly string[]): Shares {
 }
 
 /** The lesson whose key best matches the task, if it clears the floor. */
-export function lessonFor(procedure: Harness["procedure"], task: string, { fill, note }: Context): string | undefined {
+export function lessonFor(
+  procedure: Harness["procedure"],
+  task: string,
+  { fill, note }: LayerContext,
+): string | undefined {
   const { lessons, floor = USUAL_FLOOR } = procedure ?? {};
   if (!lessons) return undefined;
   const search = searches.get(lessons) ?? sharesAmong(Object.keys(lessons));

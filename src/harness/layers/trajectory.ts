@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../models/model.ts";
 import type { Harness } from "../schema.ts";
-import type { Context } from "./context.ts";
+import type { LayerContext } from "./context.ts";
 
 /** How often one call gives one output before that is a loop. */
 export const USUAL_REPEATS = 3;
@@ -14,13 +14,13 @@ export interface Answer {
 /** Watches one user's turn. It gives one hint at a time, and never the same twice running. */
 export class Trajectory {
   readonly #rules: NonNullable<Harness["trajectory"]>;
-  readonly #context: Context;
+  readonly #context: LayerContext;
   readonly #counts = new Map<string, number>();
   readonly #given = new Set<string>();
   #previous?: string;
   #stuck = false;
 
-  constructor(rules: Harness["trajectory"], context: Context) {
+  constructor(rules: Harness["trajectory"], context: LayerContext) {
     this.#rules = rules ?? {};
     this.#context = context;
   }

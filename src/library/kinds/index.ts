@@ -1,6 +1,6 @@
 import { groupBy } from "../../lists.ts";
 import { indexPaths, joined } from "../../paths.ts";
-import type { Kind, Place } from "../component.ts";
+import type { ComponentKind, ComponentLocation } from "../component.ts";
 import { type Plugin, pathsFor } from "../manifests.ts";
 import { instructions } from "./instructions.ts";
 import { command, skill, subagent } from "./prompts.ts";
@@ -10,14 +10,15 @@ const KINDS = [skill, command, subagent, instructions, hooks, mcp, settings, man
 
 export type KindName = (typeof KINDS)[number]["name"];
 
-export const kindOf = ({ kind }: Pick<Place, "kind">): Kind => KINDS.find(({ name }) => name === kind) as Kind;
+export const kindOf = ({ kind }: Pick<ComponentLocation, "kind">): ComponentKind =>
+  KINDS.find(({ name }) => name === kind) as ComponentKind;
 
 /** The components among `paths` that come with the plugins, or with the projects in `projectFolders`. */
 export function placesAmong(
   paths: ReadonlySet<string>,
   plugins: readonly Plugin[],
   projectFolders: readonly string[],
-): Place[] {
+): ComponentLocation[] {
   if (plugins.length + projectFolders.length === 0) return [];
   const under = indexPaths(paths);
   const found = KINDS.flatMap(({ name: kind, inPlugin = [], inProject }) => [

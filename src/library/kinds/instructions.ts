@@ -2,14 +2,14 @@
 import { posix } from "node:path";
 import { type Files, isBinary, textOf } from "../../files.ts";
 import { joined } from "../../paths.ts";
-import { type Kind, NO_TEXT } from "../component.ts";
+import { type ComponentKind, NO_TEXT } from "../component.ts";
 import { importsIn } from "../references.ts";
 import { NOT_TEXT } from "../skill.ts";
 
 /** Claude Code follows no more. */
 const MOST_HOPS = 5;
 
-export const instructions: Kind<"instruction file"> = {
+export const instructions: ComponentKind<"instruction file"> = {
   name: "instruction file",
   inProject:
     /^((\.claude\/)?CLAUDE(\.local)?|AGENTS(\.override)?|GEMINI|\.claude\/rules\/.*|\.github\/(copilot-instructions|instructions\/.*\.instructions))\.md$/,

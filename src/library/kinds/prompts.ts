@@ -1,6 +1,6 @@
 // Markdown files that an agent lists by name and description, and loads on demand.
 import { posix } from "node:path";
-import type { Kind } from "../component.ts";
+import type { ComponentKind } from "../component.ts";
 import { isClaudeCodes } from "../layout.ts";
 import { parsePrompt, parseSkillFile, skillNameAt, withFirstLine } from "../skill.ts";
 
@@ -13,7 +13,7 @@ const commandName = (path: string): string =>
   [...(/(?:^|\/)commands?\/(.*)\//.exec(path)?.[1]?.split("/") ?? []), stemOf(path)].join(":");
 
 /** Skills are found wherever they lie, so this kind names no folders. */
-export const skill: Kind<"skill"> = {
+export const skill: ComponentKind<"skill"> = {
   name: "skill",
   onDemand: true,
   parse(file, { path, inProject }) {
@@ -25,7 +25,7 @@ export const skill: Kind<"skill"> = {
   },
 };
 
-export const command: Kind<"command"> = {
+export const command: ComponentKind<"command"> = {
   name: "command",
   inProject: /^(\.(claude|cursor|opencode)\/commands?\/.*(?<!\/readme)|\.github\/prompts\/.*\.prompt)\.md$/i,
   inPlugin: [{ field: "commands", usual: ["commands"], replacesUsual: true, files: MARKDOWN }],
@@ -39,7 +39,7 @@ export const command: Kind<"command"> = {
   },
 };
 
-export const subagent: Kind<"subagent"> = {
+export const subagent: ComponentKind<"subagent"> = {
   name: "subagent",
   inProject: /^\.(claude|cursor|github|opencode)\/agents?\/.*(?<!\/readme)\.md$/i,
   inPlugin: [{ field: "agents", usual: ["agents"], replacesUsual: true, files: MARKDOWN }],

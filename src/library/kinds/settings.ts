@@ -1,6 +1,6 @@
 // Files that set an agent up, nearly all of them JSON.
 import { textOf } from "../../files.ts";
-import { type Kind, NO_TEXT } from "../component.ts";
+import { type ComponentKind, NO_TEXT } from "../component.ts";
 import { parseJsonObject } from "../json.ts";
 import { workingFieldsOf } from "../manifests.ts";
 
@@ -9,27 +9,27 @@ const JSON_FILE = /\.json$/;
 /** TOML, and JSON with comments, which are compared as text. */
 const OTHER_SYNTAX = /\.(toml|jsonc)$|(^|\/)opencode\.json$/;
 
-const parse: Kind["parse"] = (file, { path }) => {
+const parse: ComponentKind["parse"] = (file, { path }) => {
   if (OTHER_SYNTAX.test(path)) return { ...NO_TEXT, name: path, body: textOf(file).trim() };
   const json = parseJsonObject(file);
   return "reason" in json ? json : { ...NO_TEXT, name: path, fields: json.values };
 };
 
-export const hooks: Kind<"hook file"> = {
+export const hooks: ComponentKind<"hook file"> = {
   name: "hook file",
   inProject: /^(\.(codex|cursor)\/hooks|\.github\/hooks\/[^/]+)\.json$/,
   inPlugin: [{ field: "hooks", usual: ["hooks/hooks.json", "hooks.json"], files: JSON_FILE }],
   parse,
 };
 
-export const mcp: Kind<"MCP file"> = {
+export const mcp: ComponentKind<"MCP file"> = {
   name: "MCP file",
   inProject: /^(\.|\.cursor\/|\.github\/)mcp\.json$/,
   inPlugin: [{ field: "mcpServers", usual: [".mcp.json", "mcp.json"], files: JSON_FILE }],
   parse,
 };
 
-export const settings: Kind<"settings"> = {
+export const settings: ComponentKind<"settings"> = {
   name: "settings",
   inProject: /^(\.claude\/settings(\.local)?\.json|\.codex\/config\.toml|opencode\.jsonc?)$/,
   inPlugin: [{ field: "lspServers", usual: [".lsp.json", "settings.json"], files: JSON_FILE }],
@@ -37,7 +37,7 @@ export const settings: Kind<"settings"> = {
 };
 
 /** Manifests say where the other kinds are, so they are found first, and this kind names no folders. */
-export const manifest: Kind<"manifest"> = {
+export const manifest: ComponentKind<"manifest"> = {
   name: "manifest",
   parse(file, { path }) {
     const json = parseJsonObject(file);

@@ -3,7 +3,7 @@ import { parser as lezer } from "@lezer/python";
 import grammarPath from "tree-sitter-python/tree-sitter-python.wasm";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import runtimePath from "web-tree-sitter/web-tree-sitter.wasm";
-import type { Unreadable } from "../../library/front-matter.ts";
+import type { ParseFailure } from "../../library/front-matter.ts";
 import { clipped } from "../../words.ts";
 import type { SyntaxCheck } from "../rules/scripts.ts";
 
@@ -31,7 +31,7 @@ function lezerRefuses(text: string): boolean {
   return true;
 }
 
-function firstError(root: Node, lines: readonly string[]): Unreadable {
+function firstError(root: Node, lines: readonly string[]): ParseFailure {
   let node = root;
   for (let child: Node | undefined = root; child; child = node.children.find((one) => one.hasError)) node = child;
   const { row } = node.startPosition;
@@ -39,7 +39,7 @@ function firstError(root: Node, lines: readonly string[]): Unreadable {
 }
 
 /** Tree-sitter takes any indentation, and an empty block. */
-function wrongIndentation(root: Node, lines: readonly string[]): Unreadable | undefined {
+function wrongIndentation(root: Node, lines: readonly string[]): ParseFailure | undefined {
   for (const block of [root, ...root.descendantsOfType("block")]) {
     const statements = block.namedChildren.filter((node) => !node.isExtra);
     if (block !== root && statements.length === 0) {

@@ -5,7 +5,7 @@ import type { Skill } from "../../library/skill.ts";
 import { groupBy, sortBy, sum, unique } from "../../lists.ts";
 import { wordsOf } from "../../search.ts";
 import { counted, figure, percent } from "../../words.ts";
-import { placeOf, type Rule } from "../rule.ts";
+import { type LintRule, placeOf } from "../rule.ts";
 
 /**
  * The characters that Claude Code's listing has left beside its own skills. It gets 1% of the model's context, which is
@@ -26,7 +26,7 @@ function entryLength(component: Component): number {
 }
 
 /** An exact copy for another agent's folder is no clash. */
-export const duplicateNames: Rule = ({ library }) =>
+export const duplicateNames: LintRule = ({ library }) =>
   [...groupBy(library.skills, ({ name }) => name).values()].flatMap((same) =>
     same.flatMap((skill, index) => {
       const other = same.slice(0, index).find((earlier) => shareListing(earlier, skill));
@@ -42,7 +42,7 @@ export const duplicateNames: Rule = ({ library }) =>
     }),
   );
 
-export const listingBudget: Rule = ({ library, model = "" }) => {
+export const listingBudget: LintRule = ({ library, model = "" }) => {
   const isOlder = OLDER_MODEL.test(model);
   const room = isOlder ? ROOM.older : ROOM.current;
   return unique(library.skills.map(({ name }) => installedFor(library, name))).flatMap((listing) => {
@@ -62,7 +62,7 @@ export const listingBudget: Rule = ({ library, model = "" }) => {
 const vocabularyOf = ({ description }: Skill): string[] => unique(wordsOf(description));
 
 /** The cosine of two descriptions, in which a word weighs less the more skills use it. */
-export const competition: Rule = ({ library }) => {
+export const competition: LintRule = ({ library }) => {
   const skills = library.skills.filter(isListed);
   const users = groupBy(skills.flatMap(vocabularyOf), (word) => word);
   const weight = (word: string): number => Math.log(1 + skills.length / (users.get(word)?.length ?? 1)) ** 2;

@@ -4,9 +4,9 @@ import type { Component, InvalidComponent } from "../../library/component.ts";
 import { isClaudeCodes } from "../../library/layout.ts";
 import { type Library, ofKind } from "../../library/library.ts";
 import { homeOf, isMarketplace } from "../../library/manifests.ts";
-import type { Omission } from "../../library/read.ts";
+import type { LeftOutFile } from "../../library/read.ts";
 import { isWithin, joined } from "../../paths.ts";
-import type { Finding, Rule } from "../rule.ts";
+import type { LintFinding, LintRule } from "../rule.ts";
 
 function adviceOn({ kind, reason }: InvalidComponent): string {
   if (kind === "skill") return `It must start with "name:" and "description:" as YAML between --- lines.`;
@@ -17,21 +17,21 @@ function adviceOn({ kind, reason }: InvalidComponent): string {
     : "Correct it.";
 }
 
-export const invalidComponents: Rule = ({ library }) =>
+export const invalidComponents: LintRule = ({ library }) =>
   library.invalid.map((component) => {
     const { kind, path, line, reason } = component;
     const message = `Agents cannot read this ${kind === "settings" ? "file" : kind}: ${reason}. ${adviceOn(component)}`;
     return { file: path, line, rule: "invalid", level: "error", message };
   });
 
-const FIXES: Record<Exclude<Omission["kind"], "sample">, string> = {
+const FIXES: Record<Exclude<LeftOutFile["kind"], "sample">, string> = {
   link: "Point it at a file or another folder in the repository, or remove it.",
   submodule: "Commit its files here, or check them in their own repository.",
   answers: "Remove it from the skill.",
   spelling: "Rename it.",
 };
 
-export const omittedFiles: Rule = ({ omissions }) =>
+export const omittedFiles: LintRule = ({ omissions }) =>
   omissions.flatMap(({ path, kind, reason }) => {
     if (kind === "sample") return [];
     const message = `${posix.basename(path)} is left out: ${reason}. ${FIXES[kind]}`;
@@ -76,8 +76,8 @@ function whyUnreached(skill: Component, library: Library): string | undefined {
   return `${marketplace.path} does not offer the plugin ${plugins[0]?.name}, so nobody can install ${name} from it. Add an entry for the plugin.`;
 }
 
-export const unreachedSkills: Rule = ({ library }) =>
-  library.skills.flatMap((skill): Finding[] => {
+export const unreachedSkills: LintRule = ({ library }) =>
+  library.skills.flatMap((skill): LintFinding[] => {
     const message = whyUnreached(skill, library);
     return message ? [{ file: skill.path, line: 1, rule: "not-installed", level: "fault", message }] : [];
   });

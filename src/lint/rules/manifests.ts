@@ -4,7 +4,7 @@ import { type Library, ofKind } from "../../library/library.ts";
 import { entriesOf, isMarketplace, PATH_KEYS, type PluginEntry, pathsIn } from "../../library/manifests.ts";
 import { isSkillFile } from "../../library/skill-file.ts";
 import { isWithin, joined } from "../../paths.ts";
-import { type Finding, lineHolding, type Rule, textAt } from "../rule.ts";
+import { type LintFinding, type LintRule, lineHolding, textAt } from "../rule.ts";
 
 const COMPONENT_KEYS = ["skills", ...PATH_KEYS];
 
@@ -14,12 +14,12 @@ const entriesIn = (library: Library): PluginEntry[] =>
 const namedIn = ({ fields }: PluginEntry): { key: string; name: string }[] =>
   COMPONENT_KEYS.flatMap((key) => pathsIn(fields[key]).map((name) => ({ key, name })));
 
-function errorIn(library: Library, file: string, words: string, subject: string, message: string): Finding {
+function errorIn(library: Library, file: string, words: string, subject: string, message: string): LintFinding {
   const line = lineHolding(textAt(library, file), `${words}"`);
   return { file, line, rule: "manifest", level: "error", subject, message };
 }
 
-export const deadEntries: Rule = ({ library, tree, submodules }) =>
+export const deadEntries: LintRule = ({ library, tree, submodules }) =>
   entriesIn(library).flatMap((entry) => {
     const { file, folder, fields } = entry;
     const isElsewhere = (path: string): boolean => submodules.some((one) => isWithin(path, one) || isWithin(one, path));
@@ -61,7 +61,7 @@ function refusalsOf(entry: PluginEntry, library: Library): Refusal[] {
 }
 
 /** Each of these was seen to keep Claude Code from loading the plugin, or its hooks. */
-export const refusedManifests: Rule = ({ library }) => {
+export const refusedManifests: LintRule = ({ library }) => {
   const ofManifests = entriesIn(library)
     .filter(({ file }) => isClaudeCodes(file))
     .flatMap((entry) =>

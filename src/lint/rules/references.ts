@@ -11,8 +11,16 @@ import { PLUGIN_FOLDER, SKILL_FOLDER } from "../../library/placeholders.ts";
 import { importsIn, pathOfLink, targetFinder } from "../../library/references.ts";
 import { unique } from "../../lists.ts";
 import { isWithin, joined, leavesRepository } from "../../paths.ts";
-import { type Mention, outlineOf } from "../markdown.ts";
-import { type Finding, firstOfEach, type LintSubject, lineHolding, type Rule, sourceOf, textAt } from "../rule.ts";
+import { outlineOf, type PathMention } from "../markdown.ts";
+import {
+  firstOfEach,
+  type LintFinding,
+  type LintRule,
+  type LintSubject,
+  lineHolding,
+  sourceOf,
+  textAt,
+} from "../rule.ts";
 
 /** Ends in an extension, and has no scheme, pattern or blank to fill in. */
 const FILE = /^(?![/~])[^:*?<>{}$[\]|]*[^:*?<>{}$[\]|./]\.\w{1,5}$/;
@@ -24,7 +32,7 @@ const FROM_VARIABLE = new RegExp(
   "g",
 );
 
-const dead = (file: string, line: number, subject: string, message: string): Finding => ({
+const dead = (file: string, line: number, subject: string, message: string): LintFinding => ({
   file,
   line,
   rule: "dead-reference",
@@ -34,7 +42,7 @@ const dead = (file: string, line: number, subject: string, message: string): Fin
 });
 
 /** The files that a mention may stand for. Most code spans name files of the user's project, and stand for none. */
-function pathsOf({ kind, text }: Mention, file: string, owner: Component, { tree }: LintSubject): string[] {
+function pathsOf({ kind, text }: PathMention, file: string, owner: Component, { tree }: LintSubject): string[] {
   const written = kind === "link" ? pathOfLink(text) : text;
   const [fromSkill, fromPlugin] = [SKILL_FOLDER, PLUGIN_FOLDER].map((placeholder) => written.replace(placeholder, "."));
   const name = (fromSkill === written ? fromPlugin : fromSkill) as string;
@@ -89,7 +97,7 @@ const textsOf = (owner: Component): string[] => [
 ];
 
 /** How sure it is that the line means a file of this component. A text about writing skills makes paths up. */
-function levelOf(words: string, name: string, owner: Component, { files }: Library): Finding["level"] | undefined {
+function levelOf(words: string, name: string, owner: Component, { files }: Library): LintFinding["level"] | undefined {
   const before = words.split(name)[0] ?? "";
   if (GIVES_EXAMPLE.test(before) || /\bwould be\b/.test(words)) return undefined;
   if (!OWN_FOLDER.test(name) || words.includes(`(${name}`)) return "fault";
@@ -98,9 +106,9 @@ function levelOf(words: string, name: string, owner: Component, { files }: Libra
   return SENDS_THERE.test(before) ? "fault" : "advice";
 }
 
-function deadIn(file: string, owner: Component, subject: LintSubject): Finding[] {
+function deadIn(file: string, owner: Component, subject: LintSubject): LintFinding[] {
   const { library, tree } = subject;
-  const findings = referencesIn(file, owner, subject).flatMap(({ name, line, paths }): Finding[] => {
+  const findings = referencesIn(file, owner, subject).flatMap(({ name, line, paths }): LintFinding[] => {
     if (paths.length === 0 || paths.some((path) => library.files.has(path))) return [];
     const real = paths.map((path) => tree.locate(path)).find((path) => path !== undefined);
     if (real !== undefined && !subject.isWithheld(real)) return [];
@@ -115,7 +123,7 @@ function deadIn(file: string, owner: Component, subject: LintSubject): Finding[]
   return firstOfEach(findings, (finding) => finding.subject);
 }
 
-export const deadReferences: Rule = (subject, components) =>
+export const deadReferences: LintRule = (subject, components) =>
   components.flatMap((owner) => textsOf(owner).flatMap((file) => deadIn(file, owner, subject)));
 
 /** Every line of the library's texts and scripts that holds one of `words`. */
@@ -137,7 +145,7 @@ export function referencesToGoneFiles(
   base: LintSubject,
   head: LintSubject,
   changes: readonly ComponentChange[],
-): Finding[] {
+): LintFinding[] {
   const moved = changes.flatMap((change) => (change.base && change.head ? resourcePairs(change) : []));
   const candidates = [...base.library.files.keys(), ...moved.map(({ after }) => after)];
   const gone = new Set(candidates.filter((path) => !head.library.files.has(path) && !head.tree.locate(path)));
@@ -182,7 +190,7 @@ function mentionOf(name: string): RegExp {
 }
 
 /** Lines that still send the agent to a skill, command or subagent by a name that the change takes away. */
-export function referencesToGoneNames(head: Library, changes: readonly ComponentChange[]): Finding[] {
+export function referencesToGoneNames(head: Library, changes: readonly ComponentChange[]): LintFinding[] {
   const namesOf = (component: Component): string[] => [component.name, ...qualifiedNames(component)];
   const present = new Set([
     ...head.components.flatMap(namesOf),

@@ -1,11 +1,11 @@
 // Scripts and data files that no longer parse or run.
 import { type Files, isBinary, isLfsPointer, type StoredFile, textOf } from "../../files.ts";
-import type { Unreadable } from "../../library/front-matter.ts";
+import type { ParseFailure } from "../../library/front-matter.ts";
 import { parseJson } from "../../library/json.ts";
-import type { Finding } from "../rule.ts";
+import type { LintFinding } from "../rule.ts";
 
 /** The place and cause of a text's first syntax error. */
-export type SyntaxCheck = (text: string, path: string) => Unreadable | undefined | Promise<Unreadable | undefined>;
+export type SyntaxCheck = (text: string, path: string) => ParseFailure | undefined | Promise<ParseFailure | undefined>;
 
 interface Language {
   name: string;
@@ -57,7 +57,7 @@ function languageOf(path: string, file: StoredFile): Language | undefined {
   return LANGUAGES.find(({ extension }) => extension.test(path));
 }
 
-async function faultIn(path: string, file: StoredFile): Promise<Pick<Finding, "line" | "message"> | undefined> {
+async function faultIn(path: string, file: StoredFile): Promise<Pick<LintFinding, "line" | "message"> | undefined> {
   const language = languageOf(path, file);
   if (!language || file.bytes.length > MOST_BYTES || isBinary(file) || isLfsPointer(file)) return undefined;
   const line = firstLineOf(file);
@@ -76,8 +76,8 @@ const MAY_BE_WRONG = /template|fixture|(^|\/)(assets|examples?|samples?|tests?)\
 export async function brokenScripts(
   files: Files,
   onBase?: (path: string) => StoredFile | undefined,
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
+): Promise<LintFinding[]> {
+  const findings: LintFinding[] = [];
   for (const [path, file] of files) {
     const old = onBase?.(path);
     const finding = { file: path, rule: "script", level: "fault" } as const;

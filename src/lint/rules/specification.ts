@@ -5,7 +5,7 @@ import { kindOf } from "../../library/kinds/index.ts";
 import { ofKind } from "../../library/library.ts";
 import type { Skill } from "../../library/skill.ts";
 import { clipped, figure } from "../../words.ts";
-import { type Finding, placeOf, type Rule, sourceOf, textAt } from "../rule.ts";
+import { type LintFinding, type LintRule, placeOf, sourceOf, textAt } from "../rule.ts";
 
 const MOST_CHARACTERS = { name: 64, description: 1024, compatibility: 500 };
 
@@ -62,9 +62,9 @@ function breachesOf({ name, named, described, description, folder, fields }: Ski
   ];
 }
 
-export const specification: Rule = ({ library }, components) =>
+export const specification: LintRule = ({ library }, components) =>
   ofKind({ components }, "skill").flatMap((skill) =>
-    breachesOf(skill).flatMap(([key, subject, breach]): Finding[] => {
+    breachesOf(skill).flatMap(([key, subject, breach]): LintFinding[] => {
       if (!breach) return [];
       const isDropped = key === "name" || key === "description";
       const message = isDropped ? `${breach} Some agents drop this skill.` : breach;
@@ -81,11 +81,11 @@ export const specification: Rule = ({ library }, components) =>
   );
 
 /** What this tool reads and a stricter agent does not. */
-export const fragileFrontMatter: Rule = ({ library }, components) =>
+export const fragileFrontMatter: LintRule = ({ library }, components) =>
   ofKind({ components }, "skill").flatMap((skill) => {
     const file = sourceOf(library, skill);
     const text = textOf(file);
-    const finding = (subject: string, message: string): Finding => ({
+    const finding = (subject: string, message: string): LintFinding => ({
       ...placeOf(library, skill, subject),
       rule: "front-matter",
       level: "fault",
@@ -113,14 +113,14 @@ export const fragileFrontMatter: Rule = ({ library }, components) =>
 /** Claude Code looks for these forms everywhere, in examples and code blocks too. */
 const RUNS_ON_LOADING = /(?<=^|\s)!`([^`]+)`|```!\s*([\s\S]*?)```/g;
 
-export const commandsOnLoading: Rule = ({ library }, components) =>
+export const commandsOnLoading: LintRule = ({ library }, components) =>
   components
     .filter((component) => kindOf(component).onDemand && component.kind !== "subagent")
     .flatMap(({ kind, path, fields }) => {
       // A command that asks for the shell means to run it.
       const level = kind === "command" && String(fields["allowed-tools"]).includes("Bash") ? "advice" : "fault";
       const text = textAt(library, path);
-      return [...text.matchAll(RUNS_ON_LOADING)].map(({ 1: inline, 2: block, index }): Finding => {
+      return [...text.matchAll(RUNS_ON_LOADING)].map(({ 1: inline, 2: block, index }): LintFinding => {
         const subject = (inline ?? block ?? "").trim().replace(/\s+/g, " ");
         const message = `Claude Code runs "${clipped(subject, 80)}" in a shell whenever it loads this ${kind}, and the load fails if that does. If it is only an example, take the "!" away from the backtick.`;
         return { file: path, line: lineAt(text, index), rule: "runs-on-loading", level, subject, message };

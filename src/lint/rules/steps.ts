@@ -1,6 +1,6 @@
 import { ofKind } from "../../library/library.ts";
 import { outlineOf } from "../markdown.ts";
-import { type Rule, sourceOf } from "../rule.ts";
+import { type LintRule, sourceOf } from "../rule.ts";
 
 const MANY_STEPS = 8;
 
@@ -12,7 +12,7 @@ const HOW_TO_CHECK = /\b(verif|validat|check|confirm|test|review|ensure|make sur
 const ENGLISH = /\b(the|and|with)\b/i;
 
 /** A procedure with nothing to hold on to tends to displace the agent's own reading and checking. */
-export const unanchoredSteps: Rule = ({ library }, components) =>
+export const unanchoredSteps: LintRule = ({ library }, components) =>
   ofKind({ components }, "skill").flatMap((skill) => {
     if (!ENGLISH.test(skill.body) || WHERE_TO_START.test(skill.body) || HOW_TO_CHECK.test(skill.body)) return [];
     const { steps } = outlineOf(sourceOf(library, skill));

@@ -5,7 +5,7 @@ import type { Skill } from "../../library/skill.ts";
 import { groupBy, unique } from "../../lists.ts";
 import { loads } from "../../tasks/graders/loads.ts";
 import { skillsOf, type Task } from "../../tasks/task.ts";
-import type { Rule } from "../rule.ts";
+import type { LintRule } from "../rule.ts";
 
 export function skillsWithoutTasks(skills: readonly Skill[], tasks: readonly Task[]): Skill[] {
   const named = new Set(tasks.flatMap(skillsOf));
@@ -13,7 +13,7 @@ export function skillsWithoutTasks(skills: readonly Skill[], tasks: readonly Tas
 }
 
 /** Where no task names its skill, only a run can tell which skills are tested. */
-export const untestedSkills: Rule = ({ tasks }, components) =>
+export const untestedSkills: LintRule = ({ tasks }, components) =>
   skillsWithoutTasks(tasks.some(({ skill }) => skill) ? ofKind({ components }, "skill") : [], tasks).map(
     ({ name, path }) => ({
       file: path,
@@ -33,7 +33,7 @@ function namesIn(task: Task): string[] {
 }
 
 /** Such a task is not added to the sample when the skill changes, and its check on loading can never flip. */
-export const unknownSkills: Rule = ({ library, omissions, tasks, isPartial }) => {
+export const unknownSkills: LintRule = ({ library, omissions, tasks, isPartial }) => {
   const folderOf = ({ path }: { path: string }): string => posix.basename(posix.dirname(path));
   const known = new Set([
     ...library.components.flatMap((one) => [one.name, ...qualifiedNames(one)]),

@@ -1,7 +1,7 @@
 import type { ChatCompletion, ChatCompletionChunk } from "openai/resources/chat/completions";
 import { Unmeasured } from "../../errors.ts";
 import type { Reply } from "../model.ts";
-import { type Body, ended, recordsIn, textIn } from "../protocol.ts";
+import { ended, type JsonBody, recordsIn, textIn } from "../protocol.ts";
 
 /** Values of `finish_reason` with which gateways and servers report their own failure, under status 200. */
 const FAILED_ENDING = /error|abort|insufficient_system_resource/;
@@ -51,7 +51,7 @@ function asOpenAIWould(chunks: readonly ChatCompletionChunk[]): object[] {
   );
 }
 
-export function read(reply: object, request: Body): Reply {
+export function read(reply: object, request: JsonBody): Reply {
   const { choices, model, usage } = reply as Partial<ChatCompletion>;
   const [{ message, finish_reason = "" } = {}] = choices ?? [];
   if (!message) throw new Unmeasured("The server's reply holds no completion. Check that its address ends in /v1.");

@@ -1,7 +1,7 @@
 // OpenAI's Chat Completions API, which most other servers speak too.
 import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
-import { argumentsOf, type Message, type ModelRequest, type Tuning } from "../model.ts";
-import { type Body, type Protocol, type RelayRules, type RequestSettings, recordsIn, textIn } from "../protocol.ts";
+import { argumentsOf, type Message, type ModelRequest, type SamplingSettings } from "../model.ts";
+import { type JsonBody, type Protocol, type RelayRules, type RequestSettings, recordsIn, textIn } from "../protocol.ts";
 import { fold, type Reasoning, read } from "./reply.ts";
 
 const OPENAI_MODEL = /^(gpt-|o)\d/;
@@ -10,7 +10,7 @@ const OPENAI_MODEL = /^(gpt-|o)\d/;
 export const limitKeyOf = ({ model, baseURL = "" }: Omit<RequestSettings, "outputTokens">): string =>
   OPENAI_MODEL.test(model) || /\.(openai|azure)\.com\b/.test(baseURL) ? "max_completion_tokens" : "max_tokens";
 
-function write({ system, nonce, messages, tools }: ModelRequest, settings: RequestSettings): Body {
+function write({ system, nonce, messages, tools }: ModelRequest, settings: RequestSettings): JsonBody {
   const body = {
     model: settings.model,
     messages: [{ role: "system", content: system }, ...messages.map(messageFor)],
@@ -38,9 +38,9 @@ function messageFor(message: Message): ChatCompletionMessageParam {
   return { role: "assistant", content: message.text || null, tool_calls: calls, ...reasoning?.message };
 }
 
-const isInstruction = ({ role }: Body): boolean => role === "system" || role === "developer";
+const isInstruction = ({ role }: JsonBody): boolean => role === "system" || role === "developer";
 
-function withNonce(body: Body, nonce: string): Body {
+function withNonce(body: JsonBody, nonce: string): JsonBody {
   const all = recordsIn(body.messages);
   // OpenAI looks its cache up at the end of the opening instructions, and not within them. A gateway may prefix the name.
   if (OPENAI_MODEL.test(String(body.model).replace(/.*\//, ""))) {
@@ -56,7 +56,7 @@ function withNonce(body: Body, nonce: string): Body {
   return { ...body, messages };
 }
 
-const tuned = (body: Body, { temperature, effort }: Tuning): Body => ({
+const tuned = (body: JsonBody, { temperature, effort }: SamplingSettings): JsonBody => ({
   ...body,
   temperature: temperature ?? body.temperature,
   ...(effort && { reasoning_effort: effort }),

@@ -1,12 +1,12 @@
 // Anthropic's Messages API.
 import type Anthropic from "@anthropic-ai/sdk";
-import { argumentsOf, type Message, type ModelRequest, type Tuning } from "../model.ts";
-import { type Body, type Protocol, type RelayRules, type RequestSettings, recordsIn, textIn } from "../protocol.ts";
+import { argumentsOf, type Message, type ModelRequest, type SamplingSettings } from "../model.ts";
+import { type JsonBody, type Protocol, type RelayRules, type RequestSettings, recordsIn, textIn } from "../protocol.ts";
 import { fold, read } from "./reply.ts";
 
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
-function write({ system, nonce, messages, tools }: ModelRequest, { model, outputTokens }: RequestSettings): Body {
+function write({ system, nonce, messages, tools }: ModelRequest, { model, outputTokens }: RequestSettings): JsonBody {
   const turns: { role: "user" | "assistant"; content: object[] }[] = [];
   for (const message of messages) {
     const role = message.role === "assistant" ? "assistant" : "user";
@@ -41,16 +41,16 @@ function blocksOf(message: Message): Anthropic.ContentBlockParam[] {
   );
 }
 
-function withNonce({ system, ...body }: Body, nonce: string): Body {
+function withNonce({ system, ...body }: JsonBody, nonce: string): JsonBody {
   const blocks = typeof system === "string" && system ? [{ type: "text", text: system }] : recordsIn(system);
   return { ...body, system: [...blocks, { type: "text", text: nonce }] };
 }
 
 /** The API refuses a temperature, which the config may hold for another of its models. */
-const tuned = (body: Body, { effort }: Tuning): Body =>
+const tuned = (body: JsonBody, { effort }: SamplingSettings): JsonBody =>
   effort ? { ...body, output_config: { ...(body.output_config as object), effort } } : body;
 
-function cachedPrefix({ system }: Body): string {
+function cachedPrefix({ system }: JsonBody): string {
   const blocks = recordsIn(system);
   return textIn(blocks.slice(0, blocks.findLastIndex((block) => block.cache_control) + 1));
 }

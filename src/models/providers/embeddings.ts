@@ -1,15 +1,15 @@
 import type { CreateEmbeddingResponse } from "openai/resources/embeddings";
 import { Unmeasured } from "../../errors.ts";
 import { range, sortBy } from "../../lists.ts";
-import type { Caller, Gateway } from "../gateway.ts";
-import { type Billed, NO_USAGE } from "../model.ts";
+import type { CallContext, Gateway } from "../gateway.ts";
+import { NO_USAGE, type ReplyWithUsage } from "../model.ts";
 import { parsed } from "../protocol.ts";
 import { splitModel } from "./index.ts";
 
 /** Local servers often refuse larger batches. */
 const BATCH = 32;
 
-interface Embedded extends Billed {
+interface Embedded extends ReplyWithUsage {
   vectors: number[][];
 }
 
@@ -17,7 +17,7 @@ interface Embedded extends Billed {
 export function embedder(
   gateway: Gateway,
   name: string,
-  caller: Caller,
+  caller: CallContext,
 ): (texts: readonly string[]) => Promise<number[][]> {
   function read(raw: string, count: number): Embedded {
     const { data, model = "", usage } = parsed(raw) as Partial<CreateEmbeddingResponse>;

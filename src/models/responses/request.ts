@@ -1,13 +1,13 @@
 // OpenAI's Responses API.
 import type { ResponseInputItem } from "openai/resources/responses/responses";
-import type { Message, ModelRequest, Tuning } from "../model.ts";
-import { type Body, type Protocol, type RelayRules, type RequestSettings, recordsIn } from "../protocol.ts";
+import type { Message, ModelRequest, SamplingSettings } from "../model.ts";
+import { type JsonBody, type Protocol, type RelayRules, type RequestSettings, recordsIn } from "../protocol.ts";
 import { fold, read } from "./reply.ts";
 
 /** The provider's ids have no hyphens, and those that a client makes up do. */
 const MADE_UP = /[\da-f]{8}-[\da-f]{4}-/;
 
-async function write({ system, nonce, messages, tools }: ModelRequest, settings: RequestSettings): Promise<Body> {
+async function write({ system, nonce, messages, tools }: ModelRequest, settings: RequestSettings): Promise<JsonBody> {
   const { toResponseInputItems } = await import("openai/lib/responses/ResponseInputItems");
   const body = {
     model: settings.model,
@@ -34,17 +34,17 @@ function itemsFor(message: Message): ResponseInputItem[] {
   );
 }
 
-const itemsOf = ({ input }: Body): Body[] =>
+const itemsOf = ({ input }: JsonBody): JsonBody[] =>
   typeof input === "string" ? [{ role: "user", content: input }] : recordsIn(input);
 
 /** In a user's item, since OpenAI looks its cache up at the end of the opening instructions and not within them. */
-function withNonce(body: Body, nonce: string): Body {
+function withNonce(body: JsonBody, nonce: string): JsonBody {
   const items = itemsOf(body);
   const firstOfUser = items.findIndex(({ role }) => role === "user");
   return { ...body, input: items.toSpliced(Math.max(0, firstOfUser), 0, { role: "user", content: nonce }) };
 }
 
-const tuned = (body: Body, { temperature, effort }: Tuning): Body => ({
+const tuned = (body: JsonBody, { temperature, effort }: SamplingSettings): JsonBody => ({
   ...body,
   temperature: temperature ?? body.temperature,
   ...(effort && { reasoning: { ...(body.reasoning as object), effort } }),

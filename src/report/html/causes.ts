@@ -1,5 +1,5 @@
 import { counted } from "../../words.ts";
-import { type Content, type Markup, markup } from "../markup.ts";
+import { type Markup, type MarkupContent, markup } from "../markup.ts";
 import type { Cause, Fix, Report } from "../schema.ts";
 import * as words from "../wording/causes.ts";
 import { nextSteps } from "../wording/findings.ts";
@@ -10,13 +10,13 @@ const MOST_OPEN_PATCH_LINES = 16;
 
 const KINDS: Record<string, LineKind> = { "+": "added", "-": "removed", "@": "meta" };
 
-const cardList = (cards: readonly Markup[]): Content => firstOpen(cards, MOST_OPEN_CARDS, (some) => some);
+const cardList = (cards: readonly Markup[]): MarkupContent => firstOpen(cards, MOST_OPEN_CARDS, (some) => some);
 
 /** The lines at fault carry their place, so the sentence leaves it out. */
 export const whyBlock = (cause: Cause): Markup =>
   markup`<p><b>Why:</b> ${prose(words.whyLine(cause, []))}</p>${culpritBlocks(cause.culprit)}`;
 
-export function causesSection(report: Report): Content {
+export function causesSection(report: Report): MarkupContent {
   const cards = words.causeGroups(report).map((group) => {
     const { title, detail } = words.harmOf(group, report);
     return markup`<article class="card">
@@ -26,7 +26,7 @@ export function causesSection(report: Report): Content {
   return cards.length > 0 && section("causes", "What broke", cardList(cards));
 }
 
-export function adviceSection(report: Report): Content {
+export function adviceSection(report: Report): MarkupContent {
   const steps = nextSteps(report, { hasSteps: true }).map((step) => prose(step));
   const fixes = words.offeredFixes(report);
   const cards = fixes.map(({ name, fix }) => fixCard(name, fix, fixes.length > 1 && taskLinks(fix.tasks)));
@@ -34,7 +34,7 @@ export function adviceSection(report: Report): Content {
 }
 
 /** The link holds the patch's own bytes, which the page's text would not: it has no carriage return, for one. */
-function fixCard(name: string, fix: Fix, tasks: Content): Markup {
+function fixCard(name: string, fix: Fix, tasks: MarkupContent): Markup {
   const address = `data:text/x-diff;base64,${Buffer.from(fix.patch).toString("base64")}`;
   return markup`<article class="card fix">
     <h3>Tested fix: ${words.fixTitle(fix)}</h3>

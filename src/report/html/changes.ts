@@ -8,9 +8,9 @@ import {
   shownRows,
   type WrittenTask,
 } from "../behaviour.ts";
-import { type Content, type Markup, markup } from "../markup.ts";
+import { type Markup, type MarkupContent, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
-import { type Change, changesOf, fileOf } from "../wording/coverage.ts";
+import { type CoverageEntry, changesOf, fileOf } from "../wording/coverage.ts";
 import { lintLines } from "../wording/findings.ts";
 import { closed, names, say } from "../wording/sentence.ts";
 import { bullets, codeLine, folded, type Hunk, hunkLines, prose, section, table } from "./parts.ts";
@@ -21,7 +21,7 @@ const LONG_CHANGE_LINES = 12;
 
 const TONES: Record<string, string> = { regression: "bad", dropped: "unsure", ignored: "unsure" };
 
-export function behaviourSection({ behaviour }: Report): Content {
+export function behaviourSection({ behaviour }: Report): MarkupContent {
   if (!behaviour) return false;
   const rows = shownRows(behaviour).map((row) => {
     const [result, ...cells] = behaviourCells(row);
@@ -50,7 +50,7 @@ function writtenTaskCard({ id, prompt, files, checks }: WrittenTask): Markup {
 }
 
 /** Each changed file with its lines and what tested them, the untested first. */
-export function changesSection(report: Report): Content {
+export function changesSection(report: Report): MarkupContent {
   const files = sortBy(groupBy(changesOf(report), fileOf), ([, changes]) => Number(!changes.some(({ gap }) => gap)));
   const lint = lintLines(report).map((line) => prose(line));
   const body = [
@@ -60,7 +60,7 @@ export function changesSection(report: Report): Content {
   return body.some(Boolean) && section("changes", "What changed, and what tested it", body);
 }
 
-function fileBlock(report: Report, file: string, changes: readonly Change[], open: boolean): Markup {
+function fileBlock(report: Report, file: string, changes: readonly CoverageEntry[], open: boolean): Markup {
   const gaps = changes.filter(({ gap }) => gap).length;
   const [tone, status] =
     gaps === 0 ? ["good", "tested"] : ["unsure", gaps < changes.length ? "partly tested" : "not tested"];
@@ -88,7 +88,7 @@ function fileBlock(report: Report, file: string, changes: readonly Change[], ope
 const isOnBase = ({ result }: BehaviourRow): boolean => result === "dropped" || result === "kept";
 
 /** What model-written checks showed of these very lines. A rule that is gone is known by its words. */
-function testsOfLines({ behaviour }: Report, file: string, { line, added, removed }: Hunk): Content {
+function testsOfLines({ behaviour }: Report, file: string, { line, added, removed }: Hunk): MarkupContent {
   const isAdded = (rule: { file: string; line: number }): boolean =>
     rule.file === file && rule.line >= line && rule.line < line + added.length;
   const isHere = (row: BehaviourRow): boolean =>

@@ -1,9 +1,9 @@
 import { diffArrays } from "diff";
 import { clipped, counted } from "../../words.ts";
-import { type Content, type Markup, markup } from "../markup.ts";
+import { type Markup, type MarkupContent, markup } from "../markup.ts";
 import type { StepReport, TaskReport } from "../schema.ts";
 import * as words from "../wording/episodes.ts";
-import { type Framing, SIDES } from "../wording/sides.ts";
+import { SIDES, type SideLabels } from "../wording/sides.ts";
 import { codeLine, folded, type LineKind } from "./parts.ts";
 
 const OPEN_LINES = 6;
@@ -19,7 +19,7 @@ interface Line {
 }
 
 /** Step by step, with the two sides of a step together, so that a phone shows them one above the other. */
-export function episodesBlock(task: TaskReport, framing: Framing): Content {
+export function episodesBlock(task: TaskReport, framing: SideLabels): MarkupContent {
   const { episodes } = task;
   if (!episodes) return false;
   const pairs = words.pairedSteps(episodes);
@@ -49,7 +49,7 @@ export function episodesBlock(task: TaskReport, framing: Framing): Content {
   </div>`;
 }
 
-function stepRow(pair: words.StepPair, { name }: Framing, isFirstAct: boolean): Markup {
+function stepRow(pair: words.StepPair, { name }: SideLabels, isFirstAct: boolean): Markup {
   const { base, head } = pair;
   if (head && words.isSameStep(pair)) return markup`<li>${stepBlock(head)}</li>`;
   const compared = base && head?.kind === "call" && words.isSameAction(pair) && comparedLines(base, head);
@@ -88,7 +88,7 @@ function stepBlock(step: StepReport, lines?: Line[]): Markup {
 }
 
 /** A step's title, and the start of its text with the rest folded. */
-export function titledText(title: Content, text: string, lines?: Line[]): Markup {
+export function titledText(title: MarkupContent, text: string, lines?: Line[]): Markup {
   const shown = lines ?? linesOf(text).map((text, index): Line => ({ text, kind: "same", open: index < OPEN_LINES }));
   return markup`<div class="title">${title}</div><div class="code">${runsOf(shown).map(runBlock)}</div>`;
 }

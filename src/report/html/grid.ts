@@ -1,6 +1,6 @@
 import { groupBy, sortBy } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
-import { type Content, type Markup, markup } from "../markup.ts";
+import { type Markup, type MarkupContent, markup } from "../markup.ts";
 import type { Report, TaskReport } from "../schema.ts";
 import { failureLines } from "../wording/failures.ts";
 import { framingOf, SIDES } from "../wording/sides.ts";
@@ -9,7 +9,7 @@ import { whyBlock } from "./causes.ts";
 import { episodesBlock } from "./episodes.ts";
 import { anchorOf, prose, section, table } from "./parts.ts";
 
-export function gridSection(report: Report): Content {
+export function gridSection(report: Report): MarkupContent {
   if (report.tasks.length === 0) return false;
   const { name } = framingOf(report);
   const tasks = sortBy(report.tasks, (task) => Object.keys(words.RESULT_NAMES).indexOf(words.resultOf(task)));

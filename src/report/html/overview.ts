@@ -1,17 +1,17 @@
-import { type Content, markup } from "../markup.ts";
+import { type MarkupContent, markup } from "../markup.ts";
 import type { Report } from "../schema.ts";
 import { ACCOUNTS_TITLE, accountRows } from "../wording/audit.ts";
 import { causeGroups } from "../wording/causes.ts";
 import { FAILURES_TITLE, interfaceAdvice, labelRows, patternRows, showsFailures } from "../wording/failures.ts";
 import { conditionRows, RUN_TITLE, runLines, runRows, scope, statistics } from "../wording/figures.ts";
-import { type Findings, needsNotes, notes, obstacles, remarks } from "../wording/findings.ts";
+import { type FindingSentences, needsNotes, notes, obstacles, remarks } from "../wording/findings.ts";
 import { framingOf } from "../wording/sides.ts";
 import { ruling } from "../wording/verdict.ts";
 import { bullets, firstOpen, folded, prose, section, table, taskLinks } from "./parts.ts";
 
 const MOST_OPEN_FINDINGS = 8;
 
-const findingList = (report: Report, kinds: readonly Findings[]): Content =>
+const findingList = (report: Report, kinds: readonly FindingSentences[]): MarkupContent =>
   firstOpen(
     kinds.flat().map((line) => prose(line, report.tasks)),
     MOST_OPEN_FINDINGS,
@@ -21,13 +21,13 @@ const findingList = (report: Report, kinds: readonly Findings[]): Content =>
 const hasHarm = (report: Report): boolean => causeGroups(report).length > 0;
 
 /** Where something broke, that comes first, and these follow it. */
-export const remarksSection = (report: Report): Content =>
+export const remarksSection = (report: Report): MarkupContent =>
   hasHarm(report) &&
   remarks(report).flat().length > 0 &&
   section("remarks", "Also", findingList(report, remarks(report)));
 
 /** What stands under the headline. An audit's three conditions are its main result, and a check's are background. */
-export function summaryOf(report: Report): Content {
+export function summaryOf(report: Report): MarkupContent {
   const { answer, reason } = ruling(report);
   return [
     markup`<p class="ruling"><b>${answer}</b> ${reason}</p>`,
@@ -38,7 +38,7 @@ export function summaryOf(report: Report): Content {
   ];
 }
 
-export function skillsSection(report: Report): Content {
+export function skillsSection(report: Report): MarkupContent {
   const { skills } = report;
   if (!skills?.length) return false;
   const [headings = [], ...rows] = accountRows(report);
@@ -52,7 +52,7 @@ export function skillsSection(report: Report): Content {
   return section("skills", ACCOUNTS_TITLE, table([[...headings, "Which tasks"], ...withTasks]));
 }
 
-export function failuresSection(report: Report): Content {
+export function failuresSection(report: Report): MarkupContent {
   if (!showsFailures(report)) return false;
   const [headings = [], ...rows] = patternRows(report);
   const linked = rows.map((row, index) => [
@@ -67,7 +67,7 @@ export function failuresSection(report: Report): Content {
   ]);
 }
 
-export function runSection(report: Report): Content {
+export function runSection(report: Report): MarkupContent {
   const lines = [
     ...(report.tasks.length > 0 ? runLines(report) : []),
     ...(needsNotes(report) ? [] : notes(report).map((note) => prose(note))),

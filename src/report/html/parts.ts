@@ -1,4 +1,4 @@
-import { type Content, type Markup, markup } from "../markup.ts";
+import { type Markup, type MarkupContent, markup } from "../markup.ts";
 import { legible } from "../plain.ts";
 import type { Sentence } from "../wording/sentence.ts";
 
@@ -6,25 +6,29 @@ const MOST_OPEN_LINKS = 8;
 /** On a phone, a table with more columns becomes one block for each row. */
 const MOST_NARROW_COLUMNS = 4;
 
-export const section = (id: string, title: string, body: Content): Markup =>
+export const section = (id: string, title: string, body: MarkupContent): Markup =>
   markup`<section id="${id}"><h2>${title}</h2>${body}</section>`;
 
-export const folded = (summary: Content, body: Content, open = false): Markup =>
+export const folded = (summary: MarkupContent, body: MarkupContent, open = false): Markup =>
   markup`<details${open && " open"}><summary>${summary}</summary>${body}</details>`;
 
-export const bullets = (items: readonly Content[]): Content =>
+export const bullets = (items: readonly MarkupContent[]): MarkupContent =>
   items.length > 0 && markup`<ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
 
 /** The first few as they are, and the rest folded. */
-export const firstOpen = <Item>(items: readonly Item[], most: number, draw: (items: Item[]) => Content): Content => [
+export const firstOpen = <Item>(
+  items: readonly Item[],
+  most: number,
+  draw: (items: Item[]) => MarkupContent,
+): MarkupContent => [
   draw(items.slice(0, most)),
   items.length > most && folded(`${items.length - most} more`, draw(items.slice(most))),
 ];
 
 /** The first row and the first column are headings. No rows leave nothing. */
-export function table([headings, ...rows]: readonly (readonly Content[])[]): Content {
+export function table([headings, ...rows]: readonly (readonly MarkupContent[])[]): MarkupContent {
   if (!headings) return false;
-  const heading = (cell: Content): Markup => (cell ? markup`<th scope="col">${cell}</th>` : markup`<td></td>`);
+  const heading = (cell: MarkupContent): Markup => (cell ? markup`<th scope="col">${cell}</th>` : markup`<td></td>`);
   const body = rows.map(([name, ...cells]) => {
     const data = cells.map((cell, index) => markup`<td data-label="${headings[index + 1]}">${cell}</td>`);
     return markup`<tr><th scope="row">${name}</th>${data}</tr>`;
@@ -43,7 +47,7 @@ export const taskLinks = (ids: readonly string[]): Markup =>
   markup`<div class="links">${firstOpen(ids, MOST_OPEN_LINKS, (some) => some.map((id) => [taskLink(id), " "]))}</div>`;
 
 /** A name that is one of `tasks` leads to that task. */
-export const prose = (sentence: Sentence, tasks: readonly { id: string }[] = []): Content =>
+export const prose = (sentence: Sentence, tasks: readonly { id: string }[] = []): MarkupContent =>
   sentence.map((piece) => {
     if (typeof piece === "string") return piece;
     return markup`<code>${tasks.some(({ id }) => id === piece.code) ? taskLink(piece.code) : piece.code}</code>`;
@@ -51,7 +55,7 @@ export const prose = (sentence: Sentence, tasks: readonly { id: string }[] = [])
 
 export type LineKind = "same" | "added" | "removed" | "meta";
 
-export const codeLine = (text: Content, kind: LineKind = "same"): Markup =>
+export const codeLine = (text: MarkupContent, kind: LineKind = "same"): Markup =>
   markup`<div class="line ${kind}">${text}</div>`;
 
 export interface Hunk {

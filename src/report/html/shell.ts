@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { type Content, type Markup, markup, trusted } from "../markup.ts";
+import { type Markup, type MarkupContent, markup, trusted } from "../markup.ts";
 import type { Tone } from "../wording/verdict.ts";
 
 /** A browser hashes the text after it has made every line end `\n`, whatever git checked out. */
@@ -14,10 +14,10 @@ export interface Page {
   headline: string;
   tone: Tone;
   /** Beside the command's name, at the top. */
-  header: Content;
+  header: MarkupContent;
   /** Under the headline, in its box. */
-  summary: Content;
-  sections: Content;
+  summary: MarkupContent;
+  sections: MarkupContent;
   /** Our own rules, after the shared ones. */
   style?: string;
 }

@@ -2,7 +2,7 @@ import { groupBy, sortBy, sum, unique } from "../../lists.ts";
 import { clipped, counted, figure } from "../../words.ts";
 import type { Cause, Fix, Mechanism, Report, TaskReport } from "../schema.ts";
 import { capitalized, closed, joined, named, names, type Sentence, say, some } from "./sentence.ts";
-import { type Framing, framingOf, SIDES, type Side } from "./sides.ts";
+import { framingOf, SIDES, type Side, type SideLabels } from "./sides.ts";
 
 const MEANINGS: Record<Mechanism, string> = {
   osmosis: "a skill's description alone sways the agent, even where the skill is not opened",
@@ -87,7 +87,7 @@ export const movedChecks = (tasks: readonly TaskReport[]): Sentence[] =>
   unique(tasks.flatMap(decidingChecks).flatMap(({ change, label }) => (change ? label : []))).map(checkName);
 
 /** Which checks moved in these tasks, and how far. */
-export function passesLine(tasks: readonly TaskReport[], { when }: Framing): Sentence {
+export function passesLine(tasks: readonly TaskReport[], { when }: SideLabels): Sentence {
   const labels = movedChecks(tasks);
   const [base, head] = SIDES.map((side) => passesOn(side, tasks));
   const checks =

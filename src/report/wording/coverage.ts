@@ -7,23 +7,23 @@ import { framingOf } from "./sides.ts";
 const MOST_NAMED_FILES = 8;
 
 /** A changed file, or a changed key of its front matter. */
-export type Change = Report["coverage"][number];
+export type CoverageEntry = Report["coverage"][number];
 
-export const fileOf = ({ skill, file }: Change): string => file ?? skill;
+export const fileOf = ({ skill, file }: CoverageEntry): string => file ?? skill;
 
-export const changesOf = (report: Report): Change[] => (framingOf(report).gates ? report.coverage : []);
+export const changesOf = (report: Report): CoverageEntry[] => (framingOf(report).gates ? report.coverage : []);
 
-export const untestedOf = (report: Report): Change[] => changesOf(report).filter(({ gap }) => gap);
+export const untestedOf = (report: Report): CoverageEntry[] => changesOf(report).filter(({ gap }) => gap);
 
 export const isBlind = (report: Report): boolean =>
   changesOf(report).length > 0 && changesOf(report).every(({ gap }) => gap);
 
-export const changeName = ({ skill, file = skill, key }: Change): Sentence =>
+export const changeName = ({ skill, file = skill, key }: CoverageEntry): Sentence =>
   key ? say`${named(key)} in ${named(file)}` : named(file);
 
 /** One sentence for each reason, the commonest first. Reasons that differ only in the skill's name are one. */
-export function untestedLines(untested: readonly Change[]): Sentence[] {
-  const general = ({ gap = "", skill }: Change): string =>
+export function untestedLines(untested: readonly CoverageEntry[]): Sentence[] {
+  const general = ({ gap = "", skill }: CoverageEntry): string =>
     gap
       .split(" ")
       .map((word) => (word === skill ? "its skill" : word))
@@ -37,7 +37,7 @@ export function untestedLines(untested: readonly Change[]): Sentence[] {
 }
 
 /** Their shared folder is named once, and many files are told by their skills. */
-function untestedFiles(files: readonly [file: string, changes: Change[]][]): Sentence {
+function untestedFiles(files: readonly [file: string, changes: CoverageEntry[]][]): Sentence {
   const folder = files.length > 1 ? sharedFolder(files.map(([file]) => file)) : "";
   const items = files.map(([file, changes]) => {
     const [name, keys] = [named(file.slice(folder.length)), changes.flatMap(({ key }) => key ?? [])];
@@ -60,7 +60,7 @@ function sharedFolder(paths: readonly string[]): string {
 
 /** As "2 of 3 changed files tested". A file with an untested key is not tested. */
 export function testedShare(report: Report): string | undefined {
-  const files = (changes: readonly Change[]): number => unique(changes.map(fileOf)).length;
+  const files = (changes: readonly CoverageEntry[]): number => unique(changes.map(fileOf)).length;
   const all = files(changesOf(report));
   if (all === 0 || report.headModel) return undefined;
   return `${figure(all - files(untestedOf(report)))} of ${counted(all, "changed file")} tested`;

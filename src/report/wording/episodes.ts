@@ -4,7 +4,7 @@ import type { EpisodeReport, StepReport, TaskReport } from "../schema.ts";
 
 // One run of a task on each side, step by step.
 
-export type Episodes = NonNullable<TaskReport["episodes"]>;
+export type ShownEpisodes = NonNullable<TaskReport["episodes"]>;
 
 /** A step of each side, or of one alone. */
 export interface StepPair {
@@ -20,7 +20,7 @@ export const stepTitle = (step: StepReport): string =>
 export const stepText = (step: StepReport): string => (step.kind === "call" ? step.output : step.text);
 
 /** Puts the same calls side by side, and among the rest calls of one tool, so that one more step shifts no others. */
-export const pairedSteps = ({ base, head }: Episodes): StepPair[] =>
+export const pairedSteps = ({ base, head }: ShownEpisodes): StepPair[] =>
   pairedBy(
     [
       (step) => (step.kind === "call" ? stepTitle(step) : JSON.stringify(step)),
@@ -70,7 +70,7 @@ export function firstDifferentAct(pairs: readonly StepPair[]): number {
   return call >= 0 ? call : pairs.findLastIndex((pair) => has("agent", pair) && !isSameStep(pair));
 }
 
-export function partingLine(episodes: Episodes): string {
+export function partingLine(episodes: ShownEpisodes): string {
   const pairs = pairedSteps(episodes);
   const act = firstDifferentAct(pairs);
   const given = pairs.findIndex((pair) => pair.head?.kind === "call" && isSameAction(pair) && !isSameStep(pair));

@@ -1,14 +1,14 @@
-import { LABELS, type Label } from "../../agents/failure-labels.ts";
+import { type FailureLabel, LABELS } from "../../agents/failure-labels.ts";
 import { sum } from "../../lists.ts";
 import { counted, figure } from "../../words.ts";
 import type { FailureReport, Report, TaskReport } from "../schema.ts";
 import { checkName } from "./causes.ts";
 import { plainly } from "./sentence.ts";
-import { type Framing, framingOf, SIDES } from "./sides.ts";
+import { framingOf, SIDES, type SideLabels } from "./sides.ts";
 
 export const FAILURES_TITLE = "Why tasks fail";
 
-const MEANINGS: Record<Label, string> = {
+const MEANINGS: Record<FailureLabel, string> = {
   action: "The agent makes no tool call that can run",
   contract: "It asks a tool for what is not there or not allowed",
   trajectory: "It loops, stalls or runs out of room",
@@ -53,7 +53,7 @@ export function interfaceAdvice({ failures = [], agent }: Report): string | unde
 }
 
 /** The trouble that one task's runs had with their tools. */
-export const failureLines = ({ failures, trials }: TaskReport, { name }: Framing): string[] =>
+export const failureLines = ({ failures, trials }: TaskReport, { name }: SideLabels): string[] =>
   SIDES.flatMap((side) =>
     (failures?.[side] ?? [])
       .filter(isAboutTools)

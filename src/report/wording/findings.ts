@@ -3,16 +3,16 @@ import { counted, figure } from "../../words.ts";
 import { rowsWith } from "../behaviour.ts";
 import type { Report, TaskReport } from "../schema.ts";
 import { causeGroups, hasLines, idsOf, movedChecks, offeredFixes, passesLine, tasksWith } from "./causes.ts";
-import { type Change, untestedLines, untestedOf } from "./coverage.ts";
+import { type CoverageEntry, untestedLines, untestedOf } from "./coverage.ts";
 import { usageLine } from "./figures.ts";
 import { capitalized, closed, named, names, present, type Sentence, say, some } from "./sentence.ts";
 import { framingOf } from "./sides.ts";
 
 /** Sentences of one kind. A rendering that is short of room cuts each kind by itself, so that none crowds out another. */
-export type Findings = readonly Sentence[];
+export type FindingSentences = readonly Sentence[];
 
 /** What stopped the run or needed no task to show. It comes before the tasks' results. */
-export function obstacles(report: Report): Findings[] {
+export function obstacles(report: Report): FindingSentences[] {
   // An older version's reasons are clauses, and have no line.
   const invalid = [...groupBy(report.invalid, ({ path, line }) => (line ? `${path}:${line}` : path))].map(
     ([place, all]) => say`${named(place)}: ${unique(all.map(({ reason }) => capitalized(closed(reason)))).join(" ")}`,
@@ -31,7 +31,7 @@ export function obstacles(report: Report): Findings[] {
 }
 
 /** What else the reader must know, after what broke. */
-export function remarks(report: Report): Findings[] {
+export function remarks(report: Report): FindingSentences[] {
   const { total, usage, retired = [] } = report;
   const framing = framingOf(report);
   const gains = tasksWith(report, "gain");
@@ -58,7 +58,7 @@ export function remarks(report: Report): Findings[] {
 }
 
 /** The untested changes, but for those already shown to be broken or to do harm. */
-export function unexplained(report: Report): Change[] {
+export function unexplained(report: Report): CoverageEntry[] {
   // A description can do harm with no task loading its skill.
   const culprits = causeGroups(report).flatMap(({ cause }) => cause?.culprit ?? []);
   const shown = new Set([...culprits.map(({ file }) => file), ...report.invalid.map(({ path }) => path)]);

@@ -4,7 +4,7 @@ export const SIDES = ["base", "head"] as const;
 export type Side = (typeof SIDES)[number];
 
 /** How a report speaks of what it compares. Only this file asks which command made it. */
-export interface Framing {
+export interface SideLabels {
   /** Whether a merge waits for the result. Otherwise there is no change to speak of, only a library to measure. */
   gates: boolean;
   /** What breaks and fixes tasks. */
@@ -15,7 +15,7 @@ export interface Framing {
   when: Record<Side, string>;
 }
 
-export function framingOf({ command, model, headModel, runs }: Report): Framing {
+export function framingOf({ command, model, headModel, runs }: Report): SideLabels {
   if (command === "audit") {
     return {
       gates: false,

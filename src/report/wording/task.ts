@@ -4,16 +4,16 @@ import type { Cause, Fix, Report, TaskReport } from "../schema.ts";
 import { checkName, offeredFixes } from "./causes.ts";
 import { conditionTable, wholePercent } from "./figures.ts";
 import { capitalized, type Sentence, say, some } from "./sentence.ts";
-import { type Framing, SIDES, type Side } from "./sides.ts";
+import { SIDES, type Side, type SideLabels } from "./sides.ts";
 
 // What `explain`, the JUnit file and the page say of one task.
 
-export type Result = TaskReport["outcome"] | "intended";
+export type TaskResultName = TaskReport["outcome"] | "intended";
 
-export const resultOf = ({ outcome, intended }: TaskReport): Result => (intended ? "intended" : outcome);
+export const resultOf = ({ outcome, intended }: TaskReport): TaskResultName => (intended ? "intended" : outcome);
 
 /** The most pressing first. */
-export const RESULT_NAMES: Record<Result, string> = {
+export const RESULT_NAMES: Record<TaskResultName, string> = {
   regression: "broken",
   intended: "changed on purpose",
   gain: "fixed",
@@ -23,12 +23,12 @@ export const RESULT_NAMES: Record<Result, string> = {
   retained: "passes either way",
 };
 
-export function outcomeLine(task: TaskReport, { when }: Framing): Sentence {
+export function outcomeLine(task: TaskReport, { when }: SideLabels): Sentence {
   const checks = (wanted: (check: TaskReport["checks"][number]) => boolean): Sentence => {
     const labels = task.checks.filter(wanted).map(({ label }) => checkName(label));
     return say`the ${labels.length === 1 ? "check" : "checks"} ${some(labels, 3)}`;
   };
-  const meanings: Record<Result, Sentence | string> = {
+  const meanings: Record<TaskResultName, Sentence | string> = {
     regression: say`${checks(({ change }) => change === "lost")} passed ${when.base} and failed ${when.head}, beyond chance.`,
     intended: "this change rewrites the task, and the agent now passes the new wording in place of this one.",
     gain: say`${checks(({ change }) => change === "won")} failed ${when.base} and passed ${when.head}, beyond chance.`,
@@ -43,7 +43,7 @@ export function outcomeLine(task: TaskReport, { when }: Framing): Sentence {
   return say`${capitalized(RESULT_NAMES[resultOf(task)])}: ${meanings[resultOf(task)]}`;
 }
 
-export function taskFacts(task: TaskReport, { gates }: Framing): string[] {
+export function taskFacts(task: TaskReport, { gates }: SideLabels): string[] {
   const { skill, critical, reached, outcome, trials, source, modelWritten } = task;
   const facts = [
     modelWritten ? "model-written" : `${source.file}:${source.line}`,
@@ -67,7 +67,7 @@ export function mixedChecks({ checks }: TaskReport): string | undefined {
   return lost > 0 && won > 0 ? `${counted(lost, "check")} lost, ${figure(won)} won` : undefined;
 }
 
-export function checkRows({ checks, trials }: TaskReport, { name }: Framing): string[][] {
+export function checkRows({ checks, trials }: TaskReport, { name }: SideLabels): string[][] {
   const passes = (score: number): string => (trials > 0 ? `${figure(score)}/${trials}` : "–");
   const rows = checks.map(({ label, weight, base, head, change }) => [
     label,

@@ -6,17 +6,17 @@ import { CONFIG_FILE, type Config } from "../../config/schema.ts";
 import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
 import { harnessFileOf } from "../../harness/file.ts";
-import type { Rule } from "../../harness/schema.ts";
+import type { HarnessRule } from "../../harness/schema.ts";
 import { Budget, partOf, priced, type Spending, totalSpending } from "../../models/budget.ts";
 import { endpointOf } from "../../models/providers/index.ts";
 import type { Report } from "../../report/schema.ts";
 import { counts } from "../../tasks/task.ts";
 import { counted } from "../../words.ts";
-import { Draft } from "./draft.ts";
-import { type Evaluation, evaluate } from "./held-out.ts";
+import { HarnessDraft } from "./draft.ts";
+import { evaluate, type HeldOutEvaluation } from "./held-out.ts";
 import { leakFinder } from "./leaks.ts";
 import { saveHarness } from "./save.ts";
-import { evolve, type Search } from "./search.ts";
+import { evolve, type HarnessSearch } from "./search.ts";
 import { splitTasks } from "./split.ts";
 
 /** The rest is kept for the held-out tasks, or a search that used everything could not say what it was worth. */
@@ -29,17 +29,17 @@ export interface AdaptSource {
   transfer?: string;
 }
 
-export interface Adaptation extends Omit<Search, "draft"> {
+export interface Adaptation extends Omit<HarnessSearch, "draft"> {
   version: 1;
   file: string;
   /** The harness with the added rules, and why it is not in `file`, if it is not. */
   text: string;
   unsaved?: string;
-  added: readonly Rule[];
+  added: readonly HarnessRule[];
   /** Task ids. */
   split: Record<"training" | "heldOut", string[]>;
-  heldOut: Evaluation;
-  transfer?: Evaluation;
+  heldOut: HeldOutEvaluation;
+  transfer?: HeldOutEvaluation;
   cost: Report["cost"]["diagnosis"];
   notes: string[];
 }
@@ -73,11 +73,16 @@ export async function adaptHarness(source: AdaptSource, options: RunnerOptions):
     budgets.push(budget);
     return budget;
   }
-  const measureOn = (runner: EpisodeRunner, { model }: Config, draft: Draft, byLayer: boolean): Promise<Evaluation> =>
+  const measureOn = (
+    runner: EpisodeRunner,
+    { model }: Config,
+    draft: HarnessDraft,
+    byLayer: boolean,
+  ): Promise<HeldOutEvaluation> =>
     evaluate(draft, { runner, budget: allow(1), model, tasks: split.heldOut, trials: config.adapt.trials, byLayer });
 
   const { draft, ...found } = await EpisodeRunner.with(config, options, async (runner) => {
-    const search = await evolve(new Draft(head, file), {
+    const search = await evolve(new HarnessDraft(head, file), {
       runner,
       budget: allow(SEARCH_SHARE),
       training: split.training,
@@ -90,7 +95,7 @@ export async function adaptHarness(source: AdaptSource, options: RunnerOptions):
     return { ...search, unsaved, heldOut: await measureOn(runner, config, search.draft, true) };
   });
   // A misspelt name or a refused key shows only now, and must not cost the result: the file has already changed.
-  const failed = ({ model }: Config, error: unknown): Evaluation => {
+  const failed = ({ model }: Config, error: unknown): HeldOutEvaluation => {
     if (!(error instanceof InputError)) throw error;
     return { model, tasks: 0, trials: config.adapt.trials, problem: error.message, complete: false };
   };

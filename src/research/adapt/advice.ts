@@ -1,12 +1,12 @@
 import type { Trace } from "../../agents/agent.ts";
 import type { Failure } from "../../agents/failure-labels.ts";
-import type { Rule } from "../../harness/schema.ts";
+import type { HarnessRule } from "../../harness/schema.ts";
 import { groupBy, sortBy, unique } from "../../lists.ts";
 import type { Model } from "../../models/model.ts";
 import { wordsOf } from "../../search.ts";
 import type { Task } from "../../tasks/task.ts";
 import { clipped } from "../../words.ts";
-import type { Candidate } from "./remedies.ts";
+import type { CandidateRules } from "./remedies.ts";
 
 const MOST = { cases: 3, calls: 8, characters: 300, keywords: 6, skills: 3 };
 
@@ -16,7 +16,7 @@ Write one or two short sentences that tell the agent how to work so that it avoi
 answer, no figure and no detail of one task. Reply with them between <advice> and </advice>.`;
 
 /** A failed episode of a training task. */
-export interface Case {
+export interface FailedEpisode {
   task: Task;
   trace: Trace;
   failure: Failure;
@@ -32,7 +32,7 @@ function sharesOfWords(tasks: readonly Task[]): Map<string, number> {
 }
 
 /** Words that most of the failing tasks have and most of the others lack. */
-function keywordsOf(cases: readonly Case[], training: readonly Task[]): string {
+function keywordsOf(cases: readonly FailedEpisode[], training: readonly Task[]): string {
   const failing = new Set(cases.map(({ task }) => task));
   const own = sharesOfWords([...failing]);
   const others = sharesOfWords(training.filter((task) => !failing.has(task)));
@@ -44,8 +44,8 @@ function keywordsOf(cases: readonly Case[], training: readonly Task[]): string {
 }
 
 /** Advice about a tool goes into its description, unless it reads; any other is a lesson for like tasks. */
-function placeFor(cases: readonly Case[], training: readonly Task[]): Rule["path"] | undefined {
-  const { label, call } = (cases[0] as Case).failure;
+function placeFor(cases: readonly FailedEpisode[], training: readonly Task[]): HarnessRule["path"] | undefined {
+  const { label, call } = (cases[0] as FailedEpisode).failure;
   if (label === "contract" && call && call.tool !== "read_file") return ["contract", call.tool];
   const keywords = keywordsOf(cases, training);
   return keywords ? ["procedure", "lessons", keywords] : undefined;
@@ -57,16 +57,20 @@ function placeFor(cases: readonly Case[], training: readonly Task[]): Rule["path
  */
 export async function* adviceFor(
   model: Model,
-  all: readonly Case[],
+  all: readonly FailedEpisode[],
   training: readonly Task[],
-): AsyncGenerator<Candidate> {
+): AsyncGenerator<CandidateRules> {
   // One failure is not a habit, and a lesson drawn from it would be about that task.
   const habits = [...groupBy(all, ({ task }) => task.skill).values()].filter(({ length }) => length > 1);
   const groups = habits.length === 0 && all.length > 1 ? [all] : sortBy(habits, ({ length }) => -length);
   for (const cases of groups.slice(0, MOST.skills)) yield* await advise(model, cases, training);
 }
 
-async function advise(model: Model, cases: readonly Case[], training: readonly Task[]): Promise<Candidate[]> {
+async function advise(
+  model: Model,
+  cases: readonly FailedEpisode[],
+  training: readonly Task[],
+): Promise<CandidateRules[]> {
   const path = placeFor(cases, training);
   if (!path) return [];
   const shown = cases.slice(0, MOST.cases).map(({ task, trace, failure }) => ({

@@ -4,9 +4,9 @@ import { columns, indented, inert } from "../../report/plain.ts";
 import { costLine } from "../../report/wording/figures.ts";
 import { counted, listed, percent, signed } from "../../words.ts";
 import type { Adaptation } from "./adapt.ts";
-import type { Evaluation } from "./held-out.ts";
+import type { HeldOutEvaluation } from "./held-out.ts";
 import type { Estimate } from "./intervals.ts";
-import type { Step } from "./search.ts";
+import type { SearchStep } from "./search.ts";
 
 const rate = ({ value, low, high }: Estimate): string => `${percent(value)} (${percent(low)} to ${percent(high)})`;
 
@@ -27,14 +27,14 @@ function headline({ added, file, unsaved }: Adaptation): string {
     : `Added ${rules} to ${file}. Review it, and commit it like a change to a skill.`;
 }
 
-const stepRow = ({ pattern, tasks, rules, stackedOn, result, risen, gains, regressions }: Step): string[] => [
+const stepRow = ({ pattern, tasks, rules, stackedOn, result, risen, gains, regressions }: SearchStep): string[] => [
   pattern,
   String(tasks),
   (stackedOn.length > 0 ? "… and " : "") + rules.map(ruleName).join(", "),
   gains === undefined ? result : `${result}: ${risen} rose; confirmed ${gains} up, ${regressions} down`,
 ];
 
-function evaluationBlock(title: string, { model, tasks, trials, scores, problem }: Evaluation): string {
+function evaluationBlock(title: string, { model, tasks, trials, scores, problem }: HeldOutEvaluation): string {
   const heading = `${title}, ${model}: ${counted(tasks, "task")}, ${counted(trials, "trial")} each, 95% intervals`;
   const failed = (side: "before" | "after"): string =>
     LABELS.map((label) => `${scores?.failures[side][label]} ${label}`).join(", ");

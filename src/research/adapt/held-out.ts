@@ -1,4 +1,4 @@
-import { LABELS, type Label } from "../../agents/failure-labels.ts";
+import { type FailureLabel, LABELS } from "../../agents/failure-labels.ts";
 import { scoreOrNull } from "../../compare/task-report.ts";
 import { failureOf } from "../../episodes/episode.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
@@ -7,25 +7,25 @@ import { LAYERS, type Layer } from "../../harness/schema.ts";
 import { mean, range, sum } from "../../lists.ts";
 import type { Budget } from "../../models/budget.ts";
 import type { Task } from "../../tasks/task.ts";
-import type { Draft } from "./draft.ts";
+import type { HarnessDraft } from "./draft.ts";
 import { changeOf, type Estimate, rateOf } from "./intervals.ts";
 
-export interface Scores {
+export interface HeldOutScores {
   before: Estimate;
   after: Estimate;
   change: Estimate;
   /** Failed episodes by label. */
-  failures: Record<"before" | "after", Record<Label, number>>;
+  failures: Record<"before" | "after", Record<FailureLabel, number>>;
   /** What is lost without the layer's new rules, and that loss as a share of all layers' losses. */
   layers: { layer: Layer; loss: Estimate; share: number | null }[];
 }
 
-export interface Evaluation {
+export interface HeldOutEvaluation {
   model: string;
   /** Those measured in every setting. The rest count nowhere. */
   tasks: number;
   trials: number;
-  scores?: Scores;
+  scores?: HeldOutScores;
   /** Why some trials were not measured. */
   problem?: string;
   /** A task that can never be measured does not make it false. */
@@ -42,7 +42,7 @@ interface Options {
 }
 
 /** Runs the tasks with and without what `draft` adds. Nothing is decided by the result. */
-export async function evaluate(draft: Draft, options: Options): Promise<Evaluation> {
+export async function evaluate(draft: HarnessDraft, options: Options): Promise<HeldOutEvaluation> {
   const { runner, budget, model, trials, byLayer } = options;
   const layers = LAYERS.filter((layer) => byLayer && draft.added.some(({ path }) => path[0] === layer));
   const drafts = [
@@ -53,7 +53,7 @@ export async function evaluate(draft: Draft, options: Options): Promise<Evaluati
   // Task by task, so that a budget which runs out leaves whole rows.
   const rows = await Promise.all(
     options.tasks.map(async (task) => {
-      const under = ({ variant }: Draft) =>
+      const under = ({ variant }: HarnessDraft) =>
         Promise.all(range(trials).map((trial) => runner.run({ task, variant: { ...variant, model }, trial, budget })));
       return { task, episodes: await Promise.all(drafts.map(under)) };
     }),
@@ -62,7 +62,7 @@ export async function evaluate(draft: Draft, options: Options): Promise<Evaluati
   const whole = rows.filter(({ episodes }) => episodes.every((own) => own.some(isScored)));
   const halt = lost.find(({ persistence }) => persistence === "halted");
   const isWhole = whole.length === rows.length && !halt;
-  const evaluation: Evaluation = {
+  const evaluation: HeldOutEvaluation = {
     model,
     tasks: whole.length,
     trials,
@@ -75,15 +75,15 @@ export async function evaluate(draft: Draft, options: Options): Promise<Evaluati
     whole.map(({ task, episodes }) =>
       mean((episodes[setting] ?? []).flatMap((one) => scoreOrNull(one, task.checks) ?? [])),
     );
-  const failuresUnder = (setting: number): Record<Label, number> => {
+  const failuresUnder = (setting: number): Record<FailureLabel, number> => {
     const found = whole.flatMap(({ task, episodes }) => (episodes[setting] ?? []).map((one) => failureOf(task, one)));
-    const count = (label: Label): number => found.filter((failure) => failure?.label === label).length;
-    return Object.fromEntries(LABELS.map((label) => [label, count(label)])) as Record<Label, number>;
+    const count = (label: FailureLabel): number => found.filter((failure) => failure?.label === label).length;
+    return Object.fromEntries(LABELS.map((label) => [label, count(label)])) as Record<FailureLabel, number>;
   };
   const [before, after] = [scoresUnder(0), scoresUnder(1)];
   const losses = layers.map((layer, index) => ({ layer, loss: changeOf(scoresUnder(2 + index), after) }));
   const total = sum(losses.map(({ loss }) => Math.max(0, loss.value)));
-  const scores: Scores = {
+  const scores: HeldOutScores = {
     before: rateOf(before),
     after: rateOf(after),
     change: changeOf(before, after),

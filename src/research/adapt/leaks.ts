@@ -2,7 +2,7 @@ import { isBinary, textOf } from "../../files.ts";
 import { range } from "../../lists.ts";
 import { wordsOf } from "../../search.ts";
 import type { Task } from "../../tasks/task.ts";
-import type { Split } from "./split.ts";
+import type { TaskSplit } from "./split.ts";
 
 /** So many words in a row are a quotation. */
 const PHRASE = 4;
@@ -35,7 +35,7 @@ const promptsOf = (task: Task): string[] => (task.steps ?? [task]).map(({ prompt
  * Gives a test of words that came from an episode or a model. Any figure fails it, since a number has too many
  * spellings to compare. Held-out tasks are read here only to refuse.
  */
-export function leakFinder({ training, heldOut }: Split): (text: string) => boolean {
+export function leakFinder({ training, heldOut }: TaskSplit): (text: string) => boolean {
   const trained = new Set(training.flatMap(promptsOf).flatMap(tellsOf));
   const secrets = new Set([
     ...[...training, ...heldOut].flatMap(answersOf).flatMap(tellsOf),

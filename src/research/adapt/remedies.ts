@@ -1,25 +1,27 @@
 import { BUILT_IN_TOOLS } from "../../agents/built-in/tools.ts";
-import type { Failure, Pattern } from "../../agents/failure-labels.ts";
-import { type Call, toolName } from "../../agents/tool-names.ts";
-import type { Rule } from "../../harness/schema.ts";
+import type { Failure, FailurePattern } from "../../agents/failure-labels.ts";
+import { type ToolCallStep, toolName } from "../../agents/tool-names.ts";
+import type { HarnessRule } from "../../harness/schema.ts";
 
 /** One intervention. `learned` holds its words that came from an episode or a model, and so might leak. */
-export interface Candidate {
-  rules: Rule[];
+export interface CandidateRules {
+  rules: HarnessRule[];
   learned?: string[];
 }
 
-const rule = (value: Rule["value"], ...path: Rule["path"]): Candidate => ({ rules: [{ path, value }] });
+const rule = (value: HarnessRule["value"], ...path: HarnessRule["path"]): CandidateRules => ({
+  rules: [{ path, value }],
+});
 
 const HOW_TO_READ = 'To read a file, reply with {"name": "read_file", "arguments": {"path": "{file}"}}';
 /** Seeing the same output a second time already tells the agent nothing. */
-const EARLY: Rule = { path: ["trajectory", "repeatAfter"], value: 2 };
+const EARLY: HarnessRule = { path: ["trajectory", "repeatAfter"], value: 2 };
 const CONCLUDE = rule("Answer from these results: {task}", "trajectory", "conclude");
 const VALIDATE = rule(true, "action", "validate");
 const REPAIR = rule(true, "action", "repair");
 
 /** By the tool's name in other agents, or else by the one tool that takes just these arguments. */
-function toolAlias({ tool, input }: Call): Candidate[] {
+function toolAlias({ tool, input }: ToolCallStep): CandidateRules[] {
   const keys = Object.keys(input).sort().join();
   const meant =
     toolName(tool) ?? BUILT_IN_TOOLS.find(({ parameters }) => parameters.required.toSorted().join() === keys)?.name;
@@ -27,7 +29,7 @@ function toolAlias({ tool, input }: Call): Candidate[] {
 }
 
 /** Pairs the names that the tool lacks with those that it does not know, where only one pairing is plain. */
-function argumentAliases({ tool, input }: Call): Candidate[] {
+function argumentAliases({ tool, input }: ToolCallStep): CandidateRules[] {
   const required = BUILT_IN_TOOLS.find(({ name }) => name === tool)?.parameters.required ?? [];
   const lacking = required.filter((key) => !(key in input));
   const strange = Object.keys(input).filter((key) => !required.includes(key) && typeof input[key] === "string");
@@ -38,12 +40,14 @@ function argumentAliases({ tool, input }: Call): Candidate[] {
     const wrong = alike(right) ?? (isPlain ? left[0] : undefined);
     return wrong?.trim() ? [{ wrong, right }] : [];
   });
-  const rules = pairs.map(({ wrong, right }): Rule => ({ path: ["action", "arguments", tool, wrong], value: right }));
+  const rules = pairs.map(
+    ({ wrong, right }): HarnessRule => ({ path: ["action", "arguments", tool, wrong], value: right }),
+  );
   return rules.length > 0 ? [{ rules, learned: pairs.map(({ wrong }) => wrong) }] : [];
 }
 
 /** For each pattern, the earliest layer first. No hint goes on the tool that reads, where the paper saw them do harm. */
-const REMEDIES: Record<Pattern, (call: Call) => Candidate[]> = {
+const REMEDIES: Record<FailurePattern, (call: ToolCallStep) => CandidateRules[]> = {
   "call written as text": () => [rule(true, "action", "rescue")],
   "unknown tool": (call) => [...toolAlias(call), VALIDATE],
   "bad JSON": () => [REPAIR, VALIDATE],
@@ -77,7 +81,7 @@ const REMEDIES: Record<Pattern, (call: Call) => Candidate[]> = {
   "wrong result": () => [],
 };
 
-const NO_CALL: Call = { kind: "call", tool: "", input: {}, output: "" };
+const NO_CALL: ToolCallStep = { kind: "call", tool: "", input: {}, output: "" };
 
 /** What can be proposed for a failure by rule, with no model. */
-export const remediesFor = ({ pattern, call = NO_CALL }: Failure): Candidate[] => REMEDIES[pattern](call);
+export const remediesFor = ({ pattern, call = NO_CALL }: Failure): CandidateRules[] => REMEDIES[pattern](call);

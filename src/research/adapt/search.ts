@@ -6,13 +6,13 @@ import { Unmeasured } from "../../errors.ts";
 import { countOf, measure } from "../../gate/measure.ts";
 import { isScored } from "../../gate/series.ts";
 import { scoreOf } from "../../gate/total-test.ts";
-import type { Rule } from "../../harness/schema.ts";
+import type { HarnessRule } from "../../harness/schema.ts";
 import { groupBy, sortBy, sum, unique } from "../../lists.ts";
 import type { Budget } from "../../models/budget.ts";
 import { counts, type Task } from "../../tasks/task.ts";
-import { adviceFor, type Case } from "./advice.ts";
-import type { Draft } from "./draft.ts";
-import { type Candidate, remediesFor } from "./remedies.ts";
+import { adviceFor, type FailedEpisode } from "./advice.ts";
+import type { HarnessDraft } from "./draft.ts";
+import { type CandidateRules, remediesFor } from "./remedies.ts";
 
 const SCREEN = { failing: 6, passing: 3 };
 /** One fault can hide another, so this many interventions may go before the gate together. */
@@ -22,13 +22,13 @@ const SPARE_GAINS = 4;
 /** Trials that a task gets, while they are lost to a fault that may pass. */
 const ATTEMPTS = 3;
 
-export interface Step {
+export interface SearchStep {
   /** The failure that it answers, and in how many of the episodes at hand that was seen. */
   pattern: string;
   tasks: number;
-  rules: Rule[];
+  rules: HarnessRule[];
   /** Rules of earlier steps that it was tried together with. */
-  stackedOn: Rule[];
+  stackedOn: HarnessRule[];
   result: "kept" | "not confirmed" | "no better" | "not measured" | "uncovers another fault" | "might leak";
   /** From the gate: the tasks whose first trial rose, the confirmed gains among those retried, and the regressions. */
   risen?: number;
@@ -36,16 +36,16 @@ export interface Step {
   regressions?: number;
 }
 
-export interface Search {
-  draft: Draft;
-  steps: Step[];
+export interface HarnessSearch {
+  draft: HarnessDraft;
+  steps: SearchStep[];
   stopped: "nothing helps" | "tried enough" | "interrupted";
   interruption?: string;
   /** The training tasks that could not be measured, and so taught nothing. */
   unmeasured: string[];
 }
 
-type Outcome = Pick<Step, "result" | "risen" | "gains" | "regressions">;
+type Outcome = Pick<SearchStep, "result" | "risen" | "gains" | "regressions">;
 
 interface Move {
   task: Task;
@@ -64,7 +64,7 @@ interface Options {
   leaks(text: string): boolean;
 }
 
-const casesIn = (tasks: readonly Task[], episodes: readonly Episode[]): Case[] =>
+const casesIn = (tasks: readonly Task[], episodes: readonly Episode[]): FailedEpisode[] =>
   episodes.flatMap((episode, index) => {
     const task = tasks[index] as Task;
     const failure = failureOf(task, episode);
@@ -72,16 +72,16 @@ const casesIn = (tasks: readonly Task[], episodes: readonly Episode[]): Case[] =
   });
 
 /** Cases with one pattern each, the most frequent first. Those that no rule can detect come last. */
-const byPattern = (cases: readonly Case[]): Case[][] =>
+const byPattern = (cases: readonly FailedEpisode[]): FailedEpisode[][] =>
   sortBy(
     sortBy(groupBy(cases, ({ failure }) => patternName(failure)).values(), ({ length }) => -length),
     ([first]) => Number(first?.failure.label === "reasoning"),
   );
 
 /** Adds to the harness, one confirmed intervention at a time. It never sees a held-out task. */
-export async function evolve(start: Draft, options: Options): Promise<Search> {
+export async function evolve(start: HarnessDraft, options: Options): Promise<HarnessSearch> {
   const { runner, budget, training, gate, mostCandidates, leaks } = options;
-  const search: Search = { draft: start, steps: [], stopped: "nothing helps", unmeasured: [] };
+  const search: HarnessSearch = { draft: start, steps: [], stopped: "nothing helps", unmeasured: [] };
   const tried = new Set<string>();
   const run = (task: Task, variant: Variant, trial = 0): Promise<Episode> =>
     runner.run({ task, variant, trial, budget });
@@ -92,7 +92,7 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
     return mayPass && trial + 1 < ATTEMPTS ? attempt(task, variant, trial + 1) : episode;
   }
 
-  async function firstTrial(tasks: readonly Task[], { variant }: Draft): Promise<Episode[]> {
+  async function firstTrial(tasks: readonly Task[], { variant }: HarnessDraft): Promise<Episode[]> {
     const episodes = await Promise.all(tasks.map((task) => attempt(task, variant)));
     const lost = episodes.flatMap((episode) => (isScored(episode) ? [] : [episode]));
     const stop = lost.find(({ persistence }) => persistence === "halted") ?? (lost.length === tasks.length && lost[0]);
@@ -103,7 +103,7 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
   }
 
   /** How each task's first trial moves from the kept harness to `draft`. One that was not measured is absent. */
-  async function movesOf(tasks: readonly Task[], draft: Draft): Promise<Move[]> {
+  async function movesOf(tasks: readonly Task[], draft: HarnessDraft): Promise<Move[]> {
     const [before, after] = await Promise.all([firstTrial(tasks, search.draft), firstTrial(tasks, draft)]);
     return tasks.flatMap((task, index) => {
       const [from, to] = [before[index], after[index]] as [Episode, Episode];
@@ -114,7 +114,7 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
   }
 
   /** Retrying every gain would be most of the bill, and leaving out a task that lost no check can only count against the draft. */
-  async function confirm(draft: Draft, aimedAt: readonly Task[]): Promise<Outcome> {
+  async function confirm(draft: HarnessDraft, aimedAt: readonly Task[]): Promise<Outcome> {
     const moves = await movesOf(training, draft);
     const risen = moves.filter(({ by }) => by > 0);
     const wanted = SPARE_GAINS + gate.threshold - 1 + moves.filter(({ fell }) => fell).length;
@@ -138,17 +138,22 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
   }
 
   /** The model is asked only when the rules have nothing left to offer. */
-  async function* candidatesFor(cases: readonly Case[], depth: number): AsyncGenerator<Candidate> {
+  async function* candidatesFor(cases: readonly FailedEpisode[], depth: number): AsyncGenerator<CandidateRules> {
     const offers = cases.map(({ failure }) => remediesFor(failure));
     const groups = [...groupBy(offers.flat(), (candidate) => JSON.stringify(candidate)).values()];
     // What is learnt from the calls themselves is more exact than a general remedy, however often that is offered.
     const ordered = sortBy(groups, (group) => (group[0]?.learned ? -group.length : 0));
-    yield* ordered.map(([candidate]) => candidate as Candidate);
+    yield* ordered.map(([candidate]) => candidate as CandidateRules);
     if (depth === 1) yield* adviceFor(runner.model({ budget }), cases, training);
   }
 
-  async function mend(from: Draft, cases: readonly Case[], passing: readonly Task[], path: string[]): Promise<boolean> {
-    const pattern = patternName((cases[0] as Case).failure);
+  async function mend(
+    from: HarnessDraft,
+    cases: readonly FailedEpisode[],
+    passing: readonly Task[],
+    path: string[],
+  ): Promise<boolean> {
+    const pattern = patternName((cases[0] as FailedEpisode).failure);
     const failing = cases.slice(0, SCREEN.failing).map(({ task }) => task);
     const stackedOn = from.added.slice(search.draft.added.length);
     for await (const { rules, learned = [] } of candidatesFor(cases, path.length + 1)) {
@@ -173,7 +178,7 @@ export async function evolve(start: Draft, options: Options): Promise<Search> {
       const outcome: Outcome = isBetter
         ? await confirm(draft, aimedAt)
         : { result: isMeasured ? "no better" : "not measured" };
-      const step: Step = { ...about, rules: draft.added.slice(from.added.length), ...outcome };
+      const step: SearchStep = { ...about, rules: draft.added.slice(from.added.length), ...outcome };
       search.steps.push(step);
       if (step.result === "kept") {
         search.draft = draft;

@@ -6,7 +6,7 @@ import { asStep } from "../../tasks/chain.ts";
 import type { Task } from "../../tasks/task.ts";
 import { counted } from "../../words.ts";
 
-export interface Split {
+export interface TaskSplit {
   training: Task[];
   heldOut: Task[];
 }
@@ -21,7 +21,7 @@ const turnsOf = (task: Task): string[] =>
  * By a hash of what each task asks, so that copies stay together and a new task moves at most one other. A chain with
  * steps on both sides is on neither.
  */
-export function splitTasks(tasks: readonly Task[], share: number, seed: number): Split {
+export function splitTasks(tasks: readonly Task[], share: number, seed: number): TaskSplit {
   const questions = groupBy(tasks, (task) => digest("split", seed, wordsOf(task.prompt), [...task.files.keys()]));
   const count = Math.min(questions.size - 1, Math.max(1, Math.round(share * questions.size)));
   const ranked = sortBy(questions, ([key]) => key);

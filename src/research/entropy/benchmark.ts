@@ -1,10 +1,10 @@
 import { Document } from "yaml";
 import type { GradedEpisode } from "../../episodes/episode.ts";
-import type { Failed } from "../../gate/series.ts";
+import type { UnmeasuredEpisode } from "../../gate/series.ts";
 import { mean, range, sum } from "../../lists.ts";
 import { LEVELS } from "../switches/formulas.ts";
-import { type Ground, type Run, runBothWays, scoresOf } from "../switches/sampler.ts";
-import type { Composed } from "./compose.ts";
+import { type ChainContext, type ChainRun, runBothWays, scoresOf } from "../switches/sampler.ts";
+import type { ComposedChain } from "./compose.ts";
 import type { Benchmark, BenchmarkResult } from "./schema.ts";
 
 /** As in the paper. */
@@ -14,9 +14,9 @@ const FIRST_TRIAL = 100;
 
 /** Asks each chain step by step in isolation, and as one conversation. */
 export async function runBenchmark(
-  ground: Ground,
-  composed: readonly Composed[],
-): Promise<{ benchmark: Benchmark; failures: Failed[] }> {
+  ground: ChainContext,
+  composed: readonly ComposedChain[],
+): Promise<{ benchmark: Benchmark; failures: UnmeasuredEpisode[] }> {
   const played = await Promise.all(
     composed.map(async (chain) => {
       const results = await Promise.all(range(SAMPLES).map((n) => runBothWays(ground, chain.tasks, FIRST_TRIAL + n)));
@@ -41,12 +41,12 @@ export async function runBenchmark(
   return { benchmark: { ...resultOver(played), levels, chains }, failures: played.flatMap(({ failures }) => failures) };
 }
 
-function resultOf(runs: readonly Run[]): BenchmarkResult {
+function resultOf(runs: readonly ChainRun[]): BenchmarkResult {
   const [alone = [], chained = []] = (["alone", "chained"] as const).map((way) =>
     runs.map((run) => scoresOf(run, way)),
   );
   const share = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
-  const summary = (scores: number[][], wrong: (run: Run) => number): BenchmarkResult["alone"] => ({
+  const summary = (scores: number[][], wrong: (run: ChainRun) => number): BenchmarkResult["alone"] => ({
     accuracy: share(scores.flat()),
     complete: share(scores.map((own) => Number(own.every((score) => score === 1)))),
     wrongSkill: sum(runs.map(wrong)),
@@ -63,7 +63,7 @@ function resultOf(runs: readonly Run[]): BenchmarkResult {
 }
 
 /** A step used the wrong skill if its conversation so far holds another skill's body, and not its own. */
-function countWrong({ tasks }: Run, conversationTo: (step: number) => GradedEpisode[]): number {
+function countWrong({ tasks }: ChainRun, conversationTo: (step: number) => GradedEpisode[]): number {
   return tasks.filter(({ skill = "" }, step) => {
     const loaded = conversationTo(step).flatMap(({ trace }) => trace.loaded);
     return loaded.length > 0 && !loaded.includes(skill);

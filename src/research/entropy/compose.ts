@@ -2,18 +2,18 @@ import { groupBy, range } from "../../lists.ts";
 import { pick, seededRandom } from "../../random.ts";
 import type { Task } from "../../tasks/task.ts";
 import { entropyTable, LEVELS, type Level, type RatedPair, taskEntropy, tertiles } from "../switches/formulas.ts";
-import type { Pool } from "../switches/pool.ts";
+import type { TaskPool } from "../switches/pool.ts";
 
 const LEAST_CANDIDATES = 2000;
 
-export interface Composed {
+export interface ComposedChain {
   tasks: Task[];
   skills: string[];
   entropy: number;
   level: Level;
 }
 
-export interface Recipe {
+export interface ChainRecipe {
   chains: number;
   /** The lengths to draw from. */
   steps: readonly number[];
@@ -24,7 +24,7 @@ export interface Recipe {
  * Draws many chains at random, and takes equally many from each third of their task entropies, spread from its lowest
  * to its highest. A library with few tasks may give fewer than were asked for.
  */
-export function compose({ tasks: pool }: Pool, pairs: readonly RatedPair[], recipe: Recipe): Composed[] {
+export function compose({ tasks: pool }: TaskPool, pairs: readonly RatedPair[], recipe: ChainRecipe): ComposedChain[] {
   const random = seededRandom(recipe.seed, "compose");
   const usable = pairs.filter(({ from, to }) => pool.has(from) && pool.has(to));
   const onward = groupBy(usable, ({ from }) => from);

@@ -4,9 +4,9 @@ import { mean, sortBy } from "../../lists.ts";
 import type { Task } from "../../tasks/task.ts";
 import { clipped } from "../../words.ts";
 import { accuraciesOf, entropyInterval, pairKey } from "../switches/formulas.ts";
-import { type Ground, runBothWays, tasksOf } from "../switches/sampler.ts";
+import { type ChainContext, runBothWays, tasksOf } from "../switches/sampler.ts";
 import { mostTelling, type PairTally, type Survey } from "../switches/survey.ts";
-import { type Drawn, entropyOf, looksCostly, type Pair } from "../switches/tally.ts";
+import { entropyOf, looksCostly, type MeasuredChain, type SkillPair } from "../switches/tally.ts";
 import type { EntropyReport, HardSwitch, PairReport, StepEpisode } from "./schema.ts";
 
 const MOST_SWITCHES = 10;
@@ -29,7 +29,7 @@ function measuredReport(tally: PairTally, { factorisation }: Survey): PairReport
   };
 }
 
-export function pairReports(pairs: readonly Pair[], survey: Survey): PairReport[] {
+export function pairReports(pairs: readonly SkillPair[], survey: Survey): PairReport[] {
   const measured = new Map(survey.measured.filter(hasSamples).map((tally) => [pairKey(tally.from, tally.to), tally]));
   const reports = pairs.flatMap(({ from, to }): PairReport[] => {
     const tally = measured.get(pairKey(from, to));
@@ -50,7 +50,7 @@ export function factorisationError({ measured, factorisation }: Survey): Entropy
 }
 
 /** A survey keeps only scores, so the episodes are played once more, from the tape. */
-export function hardestSwitches(ground: Ground, survey: Survey): Promise<HardSwitch[]> {
+export function hardestSwitches(ground: ChainContext, survey: Survey): Promise<HardSwitch[]> {
   const costly = survey.measured.filter((tally) => tally.confirmed || looksCostly(tally));
   const ranked = sortBy(
     sortBy(costly, (tally) => -entropyOf(tally)),
@@ -58,7 +58,7 @@ export function hardestSwitches(ground: Ground, survey: Survey): Promise<HardSwi
   );
   return Promise.all(
     ranked.slice(0, MOST_SWITCHES).map(async (tally): Promise<HardSwitch> => {
-      const draw = mostTelling(tally) as Drawn;
+      const draw = mostTelling(tally) as MeasuredChain;
       const run = await runBothWays(ground, tasksOf(ground.pool, draw), draw.trial);
       if ("failure" in run) return measuredReport(tally, survey);
       const shown = (way: "alone" | "chained", step: number): StepEpisode =>

@@ -3,7 +3,7 @@ import { CONFIG_FILE, type Config } from "../../config/schema.ts";
 import type { Variant } from "../../episodes/variant.ts";
 import { InputError } from "../../errors.ts";
 import { counted, listed } from "../../words.ts";
-import { installedTogether, type Pool, pairsOf, poolOf } from "../switches/pool.ts";
+import { installedTogether, pairsOf, poolOf, type TaskPool } from "../switches/pool.ts";
 import type { SurveyOptions } from "../switches/survey.ts";
 import { domainOf, unmatchedPatterns } from "./domains.ts";
 
@@ -18,7 +18,7 @@ export interface Study {
   config: Config;
   revision: string;
   variant: Variant;
-  pool: Pool;
+  pool: TaskPool;
   design: SurveyOptions;
   notes: string[];
 }

@@ -4,10 +4,10 @@ import { sortBy, unique } from "../../lists.ts";
 import { priced } from "../../models/budget.ts";
 import { counted, listed } from "../../words.ts";
 import type { RatedPair } from "../switches/formulas.ts";
-import { type Ground, samplerOn } from "../switches/sampler.ts";
+import { type ChainContext, samplerOn } from "../switches/sampler.ts";
 import { survey } from "../switches/survey.ts";
 import { runBenchmark } from "./benchmark.ts";
-import { compose, type Recipe } from "./compose.ts";
+import { type ChainRecipe, compose } from "./compose.ts";
 import { factorisationError, hardestSwitches, pairReports } from "./pairs.ts";
 import type { Study } from "./prepare.ts";
 import type { EntropyReport } from "./schema.ts";
@@ -16,7 +16,7 @@ import { exportablePool, exportTraining, type TrainingSet } from "./training/exp
 const BENCHMARK_STEPS = 4;
 const TRAINING_STEPS = [2, 3, 4];
 
-export interface Extras {
+export interface ChainExportOptions {
   /** How many chains to compose into a benchmark. */
   compose?: number;
   /** How many chains to export for training. */
@@ -25,13 +25,17 @@ export interface Extras {
   steps?: number;
 }
 
-export interface Findings {
+export interface StudyResults {
   report: EntropyReport;
   training?: TrainingSet;
 }
 
 /** The way through: pairs → hardest switches → benchmark and training set. */
-export async function runStudy(study: Study, extras: Extras, options: RunnerOptions): Promise<Findings> {
+export async function runStudy(
+  study: Study,
+  extras: ChainExportOptions,
+  options: RunnerOptions,
+): Promise<StudyResults> {
   refuseImpossible(study, extras);
   return EpisodeRunner.with(study.config, options, async (runner) => {
     const ground = { runner, variant: study.variant, pool: study.pool };
@@ -44,7 +48,7 @@ export async function runStudy(study: Study, extras: Extras, options: RunnerOpti
 }
 
 /** Before any call is paid for. */
-function refuseImpossible({ pool, design }: Study, extras: Extras): void {
+function refuseImpossible({ pool, design }: Study, extras: ChainExportOptions): void {
   const free = (): RatedPair[] => design.pairs.map((pair) => ({ ...pair, entropy: 1 }));
   const wanted = [
     { asked: extras.compose, pool: () => pool, steps: extras.steps ?? BENCHMARK_STEPS },
@@ -56,13 +60,13 @@ function refuseImpossible({ pool, design }: Study, extras: Extras): void {
   }
 }
 
-async function runOnce(ground: Ground, study: Study, extras: Extras): Promise<Findings> {
+async function runOnce(ground: ChainContext, study: Study, extras: ChainExportOptions): Promise<StudyResults> {
   const { config, design, pool } = study;
   const surveyed = await survey(design, samplerOn(ground));
   const { ledger } = surveyed;
   const pairs = pairReports(design.pairs, surveyed);
   const hardest = await hardestSwitches(ground, surveyed);
-  const recipe = (chains: number, usual: number[]): Recipe => ({
+  const recipe = (chains: number, usual: number[]): ChainRecipe => ({
     chains,
     steps: extras.steps ? [extras.steps] : usual,
     seed: config.seed,

@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { asJson, writeFiles } from "../../report/write.ts";
 import { benchmarkFile } from "./benchmark.ts";
 import { renderEntropyPage } from "./html/page.ts";
-import type { Findings } from "./study.ts";
+import type { StudyResults } from "./study.ts";
 
 const TRAINING = "training";
 
 const asJsonLines = (rows: readonly object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
 /** Gives the files' paths from `folder`. */
-export function writeFindings({ report, training }: Findings, folder: string): string[] {
+export function writeFindings({ report, training }: StudyResults, folder: string): string[] {
   const files = {
     "entropy.json": asJson(report),
     "entropy.html": renderEntropyPage(report),

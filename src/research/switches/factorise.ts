@@ -1,7 +1,14 @@
 import { groupBy, range, sortBy } from "../../lists.ts";
 import { pick, seededRandom } from "../../random.ts";
 import { lossOf, pairKey } from "./formulas.ts";
-import { type Draw, entropyOf, type Ledger, type Pair, retryCostly, type Tally } from "./tally.ts";
+import {
+  type ChainDraw,
+  type ChainTally,
+  entropyOf,
+  retryCostly,
+  type SkillPair,
+  type SwitchSamples,
+} from "./tally.ts";
 
 /** Shares of the allowance: what screening aims at, the most that one round of it may take, and where retries end. */
 const SHARE = { screening: 3 / 9, round: 5 / 9, retries: 7 / 9 };
@@ -12,26 +19,26 @@ const MERGED = "others";
 export interface Factorisation {
   /** By skill. Small domains are merged where there are too many to pay for. */
   domains: ReadonlyMap<string, string>;
-  predict(pair: Pair): number | undefined;
+  predict(pair: SkillPair): number | undefined;
   /** Pairs that happened to be drawn, and lost. */
-  leads: Pair[];
+  leads: SkillPair[];
 }
 
 export interface FactorOptions {
-  pairs: readonly Pair[];
+  pairs: readonly SkillPair[];
   domains: ReadonlyMap<string, string>;
   allowance: number;
   seed: number;
 }
 
 /** The paper's E(a→b) ≈ E(a→domain(b)) × E(domain(a)→b). Each screening chain serves one factor of either kind. */
-export async function factorise(ledger: Ledger, options: FactorOptions): Promise<Factorisation> {
+export async function factorise(ledger: ChainTally, options: FactorOptions): Promise<Factorisation> {
   const { pairs, allowance, seed } = options;
   const domains = affordableDomains(options);
   const sides = sidesUnder(domains);
   const factors = sides.map((keyOf) => {
-    const tallies = [...groupBy(pairs, keyOf)].map(([key, own]): [string, Tally] => {
-      const draw = (index: number): Draw => ({
+    const tallies = [...groupBy(pairs, keyOf)].map(([key, own]): [string, SwitchSamples] => {
+      const draw = (index: number): ChainDraw => ({
         ...pick(own, seededRandom(seed, key, index)),
         trial: index % MOST_TRIALS,
       });
@@ -39,16 +46,17 @@ export async function factorise(ledger: Ledger, options: FactorOptions): Promise
     });
     return { keyOf, tallies: new Map(tallies) };
   });
-  const factorsOf = (pair: Pair): Tally[] => factors.map(({ keyOf, tallies }) => tallies.get(keyOf(pair)) as Tally);
+  const factorsOf = (pair: SkillPair): SwitchSamples[] =>
+    factors.map(({ keyOf, tallies }) => tallies.get(keyOf(pair)) as SwitchSamples);
 
-  const round = (trial: number): Draw[] =>
+  const round = (trial: number): ChainDraw[] =>
     cover(sortBy(pairs, seededRandom(seed, "screening", trial)), sides).map((pair) => ({ ...pair, trial }));
   const first = round(0);
   const rounds = Math.min(MOST_TRIALS, Math.round((SHARE.screening * allowance) / first.length));
   const draws = [first, ...range(rounds).slice(1).map(round)].flat();
   const screened = await Promise.all(draws.map((draw) => ledger.run(draw)));
   for (const [index, sample] of screened.entries()) {
-    for (const tally of factorsOf(draws[index] as Draw)) {
+    for (const tally of factorsOf(draws[index] as ChainDraw)) {
       tally.asked++;
       if (sample) tally.samples.push(sample);
     }
@@ -72,7 +80,7 @@ export async function factorise(ledger: Ledger, options: FactorOptions): Promise
   };
 }
 
-type KeyOf = (pair: Pair) => string;
+type KeyOf = (pair: SkillPair) => string;
 
 /** The keys of a pair's two factors. */
 const sidesUnder = (domains: ReadonlyMap<string, string>): KeyOf[] => [
@@ -81,9 +89,9 @@ const sidesUnder = (domains: ReadonlyMap<string, string>): KeyOf[] => [
 ];
 
 /** Few pairs that between them serve every factor: first those that serve two new ones. It gives up past `most`. */
-function cover(shuffled: readonly Pair[], sides: readonly KeyOf[], most = Number.POSITIVE_INFINITY): Pair[] {
+function cover(shuffled: readonly SkillPair[], sides: readonly KeyOf[], most = Number.POSITIVE_INFINITY): SkillPair[] {
   const served = new Set<string>();
-  const chosen: Pair[] = [];
+  const chosen: SkillPair[] = [];
   for (const wanted of [2, 1]) {
     for (const pair of shuffled) {
       const fresh = sides.map((keyOf) => keyOf(pair)).filter((key) => !served.has(key));

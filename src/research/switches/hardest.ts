@@ -8,7 +8,7 @@ import { listed } from "../../words.ts";
 import { chainFrom, pairsOf, poolOf } from "./pool.ts";
 import { samplerOn, tasksOf } from "./sampler.ts";
 import { measurePairs, mostTelling } from "./survey.ts";
-import { costliestFirst, Ledger, type Pair, retryCostly } from "./tally.ts";
+import { ChainTally, costliestFirst, retryCostly, type SkillPair } from "./tally.ts";
 
 /** Keeps the bill in bounds for a change to many skills of a large library. */
 const MOST_PAIRS = 200;
@@ -24,11 +24,11 @@ export async function withHardestSwitches(runner: EpisodeRunner, comparison: Com
 
   const pool = poolOf(base.library, comparison.tasks, config);
   const changed = unique(changes.flatMap((change) => (change.head ? (change.base ?? change.head).name : [])));
-  const involves = (name: string) => (pair: Pair) => pair.from === name || pair.to === name;
+  const involves = (name: string) => (pair: SkillPair) => pair.from === name || pair.to === name;
   const pairs = sortBy(pairsOf(pool), (pair) => digest(config.seed, pair));
   const most = Math.max(neighbours, Math.floor(MOST_PAIRS / changed.length));
   const screened = unique(changed.flatMap((name) => pairs.filter(involves(name)).slice(0, most)));
-  const ledger = new Ledger(samplerOn({ runner, variant: head, pool }));
+  const ledger = new ChainTally(samplerOn({ runner, variant: head, pool }));
   const tallies = await measurePairs(ledger, screened, trials);
   await retryCostly(ledger, tallies, { least: trials, most: MOST_CHAINS });
 

@@ -6,17 +6,17 @@ import type { Skill } from "../../library/skill.ts";
 import { groupBy, sortBy } from "../../lists.ts";
 import { asStep, chainOf, promptWithInstructions, switchName } from "../../tasks/chain.ts";
 import { counts, type Task } from "../../tasks/task.ts";
-import type { Pair } from "./tally.ts";
+import type { SkillPair } from "./tally.ts";
 
 /** The tasks that chains are built from. */
-export interface Pool {
+export interface TaskPool {
   /** Those that have tasks, one of each name. */
   skills: Skill[];
   /** By skill, in the order in which trials take them. */
   tasks: ReadonlyMap<string, readonly Task[]>;
 }
 
-export function poolOf(library: Library, suite: readonly Task[], config: Config): Pool {
+export function poolOf(library: Library, suite: readonly Task[], config: Config): TaskPool {
   const bySkill = groupBy(
     suite.filter(({ steps }) => !steps),
     ({ skill }) => skill,
@@ -59,11 +59,11 @@ function widestLimits(tasks: readonly Task[], config: Config): Task["limits"] {
 }
 
 /** Every ordered pair of skills that an agent is given together. */
-export const pairsOf = ({ skills }: Pool): Pair[] =>
+export const pairsOf = ({ skills }: TaskPool): SkillPair[] =>
   skills.flatMap((a) => skills.filter((b) => a !== b && shareListing(a, b)).map((b) => ({ from: a.name, to: b.name })));
 
 /** It depends on the skill and the trial alone, so one episode of it serves all the skill's pairs. */
-export function taskFor({ tasks }: Pool, skill: string, trial: number): Task {
+export function taskFor({ tasks }: TaskPool, skill: string, trial: number): Task {
   const own = tasks.get(skill) ?? [];
   // Each pass starts further on, by the skill's own step, so that two skills' tasks do not always meet the same way.
   const step = Number.parseInt(digest(skill).slice(0, 4), 16);

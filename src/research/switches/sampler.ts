@@ -1,14 +1,14 @@
 import type { GradedEpisode } from "../../episodes/episode.ts";
 import type { EpisodeRunner } from "../../episodes/runner.ts";
 import { listingFor, type Variant } from "../../episodes/variant.ts";
-import { type Failed, isScored } from "../../gate/series.ts";
+import { isScored, type UnmeasuredEpisode } from "../../gate/series.ts";
 import { scoreOf } from "../../gate/total-test.ts";
 import type { Task } from "../../tasks/task.ts";
-import { chainFrom, installedTogether, type Pool, taskFor } from "./pool.ts";
-import type { Draw, Sampler } from "./tally.ts";
+import { chainFrom, installedTogether, type TaskPool, taskFor } from "./pool.ts";
+import type { ChainDraw, Sampler } from "./tally.ts";
 
 /** Some tasks in one trial: each alone, and all as one chain. */
-export interface Run {
+export interface ChainRun {
   tasks: readonly Task[];
   alone: GradedEpisode[];
   /** The chain's episode, step by step. */
@@ -16,21 +16,21 @@ export interface Run {
 }
 
 /** Where chains are run. */
-export interface Ground {
+export interface ChainContext {
   runner: EpisodeRunner;
   variant: Variant;
-  pool: Pool;
+  pool: TaskPool;
 }
 
-export const tasksOf = (pool: Pool, { from, to, trial }: Draw): Task[] =>
+export const tasksOf = (pool: TaskPool, { from, to, trial }: ChainDraw): Task[] =>
   [from, to].map((skill) => taskFor(pool, skill, trial));
 
 /** The tasks alone go first: the chain then replays its first step, and is not paid for if they cannot be measured. */
 export async function runBothWays(
-  { runner, variant }: Ground,
+  { runner, variant }: ChainContext,
   tasks: readonly Task[],
   trial: number,
-): Promise<Run | Failed> {
+): Promise<ChainRun | UnmeasuredEpisode> {
   const { library } = variant;
   const chain = chainFrom(tasks);
   const listing = listingFor(library, chain);
@@ -38,7 +38,7 @@ export async function runBothWays(
   const isUsual = tasks.every((task) => listingFor(library, task).id === listing.id);
   const given = isUsual ? variant : { ...variant, library: installedTogether(listing) };
   const alone = await Promise.all(tasks.map((task) => runner.run({ task, variant: given, trial })));
-  if (!alone.every(isScored)) return alone.find((episode) => !isScored(episode)) as Failed;
+  if (!alone.every(isScored)) return alone.find((episode) => !isScored(episode)) as UnmeasuredEpisode;
   const episode = await runner.runAnew({ task: chain, variant: given, trial });
   if (!isScored(episode)) return episode;
   const chained = tasks.map((_, step): GradedEpisode => {
@@ -49,10 +49,10 @@ export async function runBothWays(
   return { tasks, alone, chained };
 }
 
-export const scoresOf = (run: Run, way: "alone" | "chained"): number[] =>
+export const scoresOf = (run: ChainRun, way: "alone" | "chained"): number[] =>
   run[way].map((episode, step) => scoreOf(episode, run.tasks[step]?.checks ?? []));
 
-export function samplerOn(ground: Ground): Sampler {
+export function samplerOn(ground: ChainContext): Sampler {
   return async (draw) => {
     const run = await runBothWays(ground, tasksOf(ground.pool, draw), draw.trial);
     if ("failure" in run) return run;

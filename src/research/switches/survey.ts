@@ -2,7 +2,16 @@ import { groupBy, sortBy } from "../../lists.ts";
 import { seededRandom } from "../../random.ts";
 import { type Factorisation, factorise } from "./factorise.ts";
 import { evidenceOfCost, lossOf, pairKey } from "./formulas.ts";
-import { COSTLY, type Drawn, extend, Ledger, type Pair, retryCostly, type Sampler, type Tally } from "./tally.ts";
+import {
+  ChainTally,
+  COSTLY,
+  extend,
+  type MeasuredChain,
+  retryCostly,
+  type Sampler,
+  type SkillPair,
+  type SwitchSamples,
+} from "./tally.ts";
 
 /** The chance that any free switch of a library is confirmed as costly. */
 const ERROR_RATE = 0.05;
@@ -12,7 +21,7 @@ const CHAINS_PER_SKILL = 9;
 const FOLLOW_UP = { shareOfSkills: 0.25, spotChecks: 20, atOnce: 8 };
 
 export interface SurveyOptions {
-  pairs: readonly Pair[];
+  pairs: readonly SkillPair[];
   /** By skill. */
   domains: ReadonlyMap<string, string>;
   trials: number;
@@ -20,7 +29,7 @@ export interface SurveyOptions {
   seed: number;
 }
 
-export interface PairTally extends Pair, Tally {
+export interface PairTally extends SkillPair, SwitchSamples {
   /** Its cost is beyond chance, for all that so many pairs were tried. */
   confirmed?: boolean;
   /** It was chosen at random, to try the factorisation on. */
@@ -28,7 +37,7 @@ export interface PairTally extends Pair, Tally {
 }
 
 export interface Survey {
-  ledger: Ledger;
+  ledger: ChainTally;
   /** The pairs that were run directly. */
   measured: PairTally[];
   factorisation?: Factorisation;
@@ -43,19 +52,23 @@ export function allowanceFor({ pairs, domains, trials, allPairsUpTo }: SurveyOpt
 /** Chooses which chains to run. It is handed a function that runs one, and knows nothing of agents. */
 export async function survey(options: SurveyOptions, sampler: Sampler): Promise<Survey> {
   const { pairs, trials } = options;
-  const ledger = new Ledger(sampler);
+  const ledger = new ChainTally(sampler);
   const allowance = allowanceFor(options);
   const factorisation = allowance === undefined ? undefined : await factorise(ledger, { ...options, allowance });
   const affordable = Math.floor(((allowance ?? 0) - ledger.chains) / trials);
   const chosen = factorisation ? followUps(options, factorisation).slice(0, affordable) : pairs;
   const measured = await measurePairs(ledger, chosen, trials);
-  const isSettled = ({ samples }: Tally): boolean => evidenceOfCost(samples) >= pairs.length / ERROR_RATE;
+  const isSettled = ({ samples }: SwitchSamples): boolean => evidenceOfCost(samples) >= pairs.length / ERROR_RATE;
   const atOnce = factorisation && FOLLOW_UP.atOnce;
   await retryCostly(ledger, measured, { least: trials, most: MOST_CHAINS, allowance, atOnce, isSettled });
   return { ledger, measured: measured.map((tally) => ({ ...tally, confirmed: isSettled(tally) })), factorisation };
 }
 
-export async function measurePairs(ledger: Ledger, pairs: readonly Pair[], trials: number): Promise<PairTally[]> {
+export async function measurePairs(
+  ledger: ChainTally,
+  pairs: readonly SkillPair[],
+  trials: number,
+): Promise<PairTally[]> {
   const tallies = pairs.map(
     (pair): PairTally => ({
       ...pair,
@@ -69,7 +82,7 @@ export async function measurePairs(ledger: Ledger, pairs: readonly Pair[], trial
 }
 
 /** The pairs predicted to be worst, some at random, and those that lost while screening. */
-function followUps({ pairs, domains, seed }: SurveyOptions, { predict, leads }: Factorisation): Pair[] {
+function followUps({ pairs, domains, seed }: SurveyOptions, { predict, leads }: Factorisation): SkillPair[] {
   const most = Math.ceil(FOLLOW_UP.shareOfSkills * domains.size);
   const shuffled = sortBy(pairs, seededRandom(seed, "spot checks"));
   const spotChecks = shuffled.slice(0, Math.min(most, FOLLOW_UP.spotChecks));
@@ -79,11 +92,11 @@ function followUps({ pairs, domains, seed }: SurveyOptions, { predict, leads }: 
     ...sortBy(costly, (pair) => -(predict(pair) ?? 0)).slice(0, most),
     ...leads.slice(0, most),
   ];
-  return [...groupBy(chosen, ({ from, to }) => pairKey(from, to)).values()].map(([first]) => first as Pair);
+  return [...groupBy(chosen, ({ from, to }) => pairKey(from, to)).values()].map(([first]) => first as SkillPair);
 }
 
 /** The chain that lost most. Of equals, one whose second task passes alone, and then the earliest. */
-export const mostTelling = ({ samples }: PairTally): Drawn | undefined =>
+export const mostTelling = ({ samples }: PairTally): MeasuredChain | undefined =>
   sortBy(
     sortBy(samples, ({ alone }) => -alone[1]),
     (sample) => -lossOf(sample),

@@ -1,5 +1,5 @@
 import { digest } from "../../digest.ts";
-import type { Failed } from "../../gate/series.ts";
+import type { UnmeasuredEpisode } from "../../gate/series.ts";
 import { range, sortBy } from "../../lists.ts";
 import { accuraciesOf, pairEntropy, type Sample } from "./formulas.ts";
 
@@ -8,22 +8,22 @@ export const COSTLY = 1.1;
 /** Chains that may stand in for ones that could not be measured. */
 const SPARES = 2;
 
-export interface Pair {
+export interface SkillPair {
   from: string;
   to: string;
 }
 
 /** One chain of a pair. The trial also chooses each skill's task. */
-export interface Draw extends Pair {
+export interface ChainDraw extends SkillPair {
   trial: number;
 }
 
-export type Drawn = Draw & Sample;
+export type MeasuredChain = ChainDraw & Sample;
 
-export type Sampler = (draw: Draw) => Promise<Sample | Failed>;
+export type Sampler = (draw: ChainDraw) => Promise<Sample | UnmeasuredEpisode>;
 
 /** Runs each chain once, and keeps count. */
-export class Ledger {
+export class ChainTally {
   /** Why chains could not be measured. */
   readonly failures = new Set<string>();
   /** Set once the run has stopped paying for calls. */
@@ -31,7 +31,7 @@ export class Ledger {
   /** For each skill that was run, whether any of its tasks earned anything alone. */
   readonly passesAlone = new Map<string, boolean>();
   readonly #sampler: Sampler;
-  readonly #chains = new Map<string, Promise<Drawn | undefined>>();
+  readonly #chains = new Map<string, Promise<MeasuredChain | undefined>>();
 
   constructor(sampler: Sampler) {
     this.#sampler = sampler;
@@ -41,14 +41,14 @@ export class Ledger {
     return this.#chains.size;
   }
 
-  run(draw: Draw): Promise<Drawn | undefined> {
+  run(draw: ChainDraw): Promise<MeasuredChain | undefined> {
     const key = digest(draw.from, draw.to, draw.trial);
     const chain = this.#chains.get(key) ?? this.#measure(draw);
     this.#chains.set(key, chain);
     return chain;
   }
 
-  async #measure(draw: Draw): Promise<Drawn | undefined> {
+  async #measure(draw: ChainDraw): Promise<MeasuredChain | undefined> {
     const result = await this.#sampler(draw);
     if ("alone" in result) {
       for (const [step, skill] of [draw.from, draw.to].entries()) {
@@ -63,20 +63,20 @@ export class Ledger {
 }
 
 /** The chains behind one figure: a pair's, or that of a skill and a domain. */
-export interface Tally {
-  samples: Drawn[];
+export interface SwitchSamples {
+  samples: MeasuredChain[];
   asked: number;
-  draw(index: number): Draw;
+  draw(index: number): ChainDraw;
 }
 
-export const entropyOf = ({ samples }: Pick<Tally, "samples">): number => pairEntropy(accuraciesOf(samples));
+export const entropyOf = ({ samples }: Pick<SwitchSamples, "samples">): number => pairEntropy(accuraciesOf(samples));
 
-export const looksCostly = (tally: Tally): boolean => entropyOf(tally) > COSTLY;
+export const looksCostly = (tally: SwitchSamples): boolean => entropyOf(tally) > COSTLY;
 
-export const costliestFirst = <T extends Tally>(tallies: readonly T[]): T[] =>
+export const costliestFirst = <T extends SwitchSamples>(tallies: readonly T[]): T[] =>
   sortBy(tallies, (tally) => -entropyOf(tally));
 
-export async function extend(ledger: Ledger, tally: Tally, count: number): Promise<void> {
+export async function extend(ledger: ChainTally, tally: SwitchSamples, count: number): Promise<void> {
   const drawn = await Promise.all(range(count).map(() => ledger.run(tally.draw(tally.asked++))));
   tally.samples.push(...drawn.filter((sample) => sample !== undefined));
 }
@@ -89,20 +89,24 @@ export interface RetryRules {
   allowance?: number;
   /** How many tallies a round serves. A small allowance then settles a few, and is not spread over all. */
   atOnce?: number;
-  isSettled?(tally: Tally): boolean;
+  isSettled?(tally: SwitchSamples): boolean;
 }
 
 /** In whole rounds, so that every choice follows from scores and a re-run is the same run. */
-export async function retryCostly(ledger: Ledger, tallies: readonly Tally[], rules: RetryRules): Promise<void> {
+export async function retryCostly(
+  ledger: ChainTally,
+  tallies: readonly SwitchSamples[],
+  rules: RetryRules,
+): Promise<void> {
   const { least, most, allowance = Number.POSITIVE_INFINITY, atOnce, isSettled } = rules;
-  const wantsMore = (tally: Tally): boolean =>
+  const wantsMore = (tally: SwitchSamples): boolean =>
     tally.samples.length < least
       ? tally.asked < least + SPARES
       : tally.asked < most && looksCostly(tally) && !isSettled?.(tally);
   while (!ledger.halt && ledger.chains < allowance) {
     const open = costliestFirst(tallies.filter(wantsMore)).slice(0, atOnce);
     if (open.length === 0) return;
-    const step = ({ asked }: Tally): number =>
+    const step = ({ asked }: SwitchSamples): number =>
       Math.min(Math.max(1, Math.min(Math.floor(asked / 3), most - asked)), allowance - ledger.chains);
     await Promise.all(open.map((tally) => extend(ledger, tally, step(tally))));
   }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Path, valueAt } from "../../input/values.ts";
+import { type KeyPath, valueAt } from "../../input/values.ts";
 import { command } from "../graders/command.ts";
 import { file as fileGrader } from "../graders/file.ts";
 import { checkOf } from "../graders/index.ts";
@@ -94,9 +94,9 @@ export const dotnet: TaskFormat = {
   },
 };
 
-function readAssertion(file: TaskFile, at: Path, entry: z.output<typeof assertion>): Check[] {
+function readAssertion(file: TaskFile, at: KeyPath, entry: z.output<typeof assertion>): Check[] {
   const { type, path, value, pattern } = entry;
-  const where: [TaskFile, Path] = [file, at];
+  const where: [TaskFile, KeyPath] = [file, at];
   const options = { negated: type.includes("_not_") };
   const given = (key: string, text?: string): string => file.document.parse(z.string().min(1), text, [...at, key]);
   switch (type.replace("_not_", "_")) {

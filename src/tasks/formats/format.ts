@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { knowingOwnPath, quoted, WORKSPACE } from "../../agents/sandbox/sandbox.ts";
-import type { Place } from "../../input/text.ts";
-import { isBare, isRecord, type Path, valueAt } from "../../input/values.ts";
+import type { FileLine } from "../../input/text.ts";
+import { isBare, isRecord, type KeyPath, valueAt } from "../../input/values.ts";
 import type { ChainSettings } from "../chain.ts";
 import type { Grader } from "../graders/grader.ts";
 import { type CheckOptions, checkOf } from "../graders/index.ts";
@@ -23,7 +23,7 @@ export interface TaskDraft extends Omit<Task, "files" | "answerKey" | "critical"
 /** A step that is another task of the suite. */
 export interface TaskReference {
   task: string;
-  source: Place;
+  source: FileLine;
 }
 
 export interface ChainDraft extends ChainSettings {
@@ -42,7 +42,7 @@ export interface TaskFormat {
 
 /** A check from another tool's format. One that is valid there and not here, such as a .NET pattern, is named. */
 export function translatedCheck(
-  [file, at]: [TaskFile, Path],
+  [file, at]: [TaskFile, KeyPath],
   grader: Grader,
   fields: object,
   options?: CheckOptions,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { KNOWN_TOOLS, toolName } from "../../agents/tool-names.ts";
 import type { InputDocument } from "../../input/document.ts";
-import type { Path } from "../../input/values.ts";
+import type { KeyPath } from "../../input/values.ts";
 import { CHAIN_STEPS } from "../chain.ts";
 import { expectedText } from "../graders/grader.ts";
 import { type CheckOptions, checkOf, GRADERS } from "../graders/index.ts";
@@ -107,14 +107,14 @@ export const native: TaskFormat = {
   },
 };
 
-function draftOf(file: TaskFile, fields: z.output<typeof nativeStep> & { id: string }, at: Path): TaskDraft {
+function draftOf(file: TaskFile, fields: z.output<typeof nativeStep> & { id: string }, at: KeyPath): TaskDraft {
   const { expect, files, ...task } = fields;
   const checks = readChecks(file.document, expect ?? {}, [...at, "expect"]);
   const inputs = files.map((path) => (typeof path === "string" ? { path, from: [file.locate(path)] } : path));
   return { ...task, inputs, checks, source: file.place(at) };
 }
 
-function requireChecks(document: InputDocument, draft: TaskDraft, at: Path, name: string): TaskDraft {
+function requireChecks(document: InputDocument, draft: TaskDraft, at: KeyPath, name: string): TaskDraft {
   if (draft.checks.some(counts)) return draft;
   throw document.error([...at, "expect"], `${name} has no checks that count. Add "expect:" with one of: ${KINDS}.`);
 }
@@ -135,7 +135,7 @@ function readChain(file: TaskFile, entry: unknown, index: number, skill?: string
   return { ...frame, steps, source: file.place([index]) };
 }
 
-function readChecks(document: InputDocument, entry: unknown, at: Path, outer: CheckOptions = {}): Check[] {
+function readChecks(document: InputDocument, entry: unknown, at: KeyPath, outer: CheckOptions = {}): Check[] {
   if (Array.isArray(entry)) return entry.flatMap((one, index) => readChecks(document, one, [...at, index], outer));
   const { weight = outer.weight, label = outer.label, not, ...fields } = document.parse(modifiers, entry, at);
   const graders = GRADERS.filter((grader) => grader.kind in fields);

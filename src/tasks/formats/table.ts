@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isCode, onlyNumber } from "../../input/numbers.ts";
 import { columnKey, parseTable } from "../../input/rows.ts";
 import { errorAt } from "../../input/text.ts";
-import { isRecord, type Path } from "../../input/values.ts";
+import { isRecord, type KeyPath } from "../../input/values.ts";
 import { checkOf } from "../graders/index.ts";
 import { agreesWith, judge } from "../graders/judge.ts";
 import { number } from "../graders/number.ts";
@@ -88,7 +88,7 @@ function openTable(file: TaskFile): string {
   return parsed.delimiter;
 }
 
-function cellsOf(file: TaskFile, entry: unknown, at: Path): Row {
+function cellsOf(file: TaskFile, entry: unknown, at: KeyPath): Row {
   if (!isRecord(entry)) throw file.document.error(at, 'This is no object. Write {"question": …, "answer": …}.');
   const row: Row = {};
   for (const [name, value] of Object.entries(entry)) {
@@ -106,7 +106,7 @@ function cellsOf(file: TaskFile, entry: unknown, at: Path): Row {
 
 interface RowPlace {
   file: TaskFile;
-  at: Path;
+  at: KeyPath;
   /** Spreadsheets write semicolons where the comma is the decimal mark. */
   decimalsUnsure: boolean;
 }

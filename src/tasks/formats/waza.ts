@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Path, valueAt } from "../../input/values.ts";
+import { type KeyPath, valueAt } from "../../input/values.ts";
 import { checkOf } from "../graders/index.ts";
 import { judge } from "../graders/judge.ts";
 import { loads } from "../graders/loads.ts";
@@ -112,7 +112,7 @@ function readGraders(file: TaskFile, list: z.output<typeof graders>): Check[] {
   });
 }
 
-function textChecks(file: TaskFile, at: Path, rules: Record<string, unknown>, weight?: number): Check[] {
+function textChecks(file: TaskFile, at: KeyPath, rules: Record<string, unknown>, weight?: number): Check[] {
   return Object.entries(rules).flatMap(([rule, given]) => {
     if (!TEXT_RULE.test(rule)) return file.skip([...at, rule], `the key "${rule}"`);
     const options = { weight, negated: rule.includes("not_") };

@@ -5,7 +5,7 @@ import type { Files, StoredFile } from "../../files.ts";
 import { isCode, isNear, onlyNumber } from "../../input/numbers.ts";
 import { clipped, listed } from "../../words.ts";
 import {
-  type Area,
+  type CellRange,
   cellsIn,
   MOST_CELLS,
   nameOf,
@@ -13,7 +13,7 @@ import {
   positionsIn,
   serialOfDate,
 } from "../spreadsheets/address.ts";
-import type { Recalculated, Value } from "../spreadsheets/recalculate.ts";
+import type { CellValue, Recalculated } from "../spreadsheets/recalculate.ts";
 import type { Workbook } from "../spreadsheets/xlsx.ts";
 import { defineGrader, type Grade, passIf } from "./grader.ts";
 import { tolerance } from "./number.ts";
@@ -54,11 +54,11 @@ const isAddresses = (cells: unknown): cells is string | string[] => typeof cells
 const addressesOf = ({ cells }: { cells: string | object }): string[] =>
   isAddresses(cells) ? [cells].flat() : Object.keys(cells);
 
-const areasOf = (spec: CellsOptions): Area[] => addressesOf(spec).map((text) => parseArea(text) as Area);
+const areasOf = (spec: CellsOptions): CellRange[] => addressesOf(spec).map((text) => parseArea(text) as CellRange);
 
 interface Engine {
   read(file: StoredFile): Workbook;
-  recalculate(workbook: Workbook, areas: readonly Area[]): Recalculated;
+  recalculate(workbook: Workbook, areas: readonly CellRange[]): Recalculated;
 }
 
 // One at a time, since a workbook that stops the engine makes the next wait for a fresh one.
@@ -73,7 +73,7 @@ const withEngine = <T>(file: string, work: (engine: Engine) => T): Promise<T> =>
     return withinSeconds(MOST_SECONDS, `The spreadsheet engine cannot recalculate ${file}`, () => work(engine));
   });
 
-function wantedValues(spec: CellsOptions, engine: Engine, answerKey?: Files): Value[][] {
+function wantedValues(spec: CellsOptions, engine: Engine, answerKey?: Files): CellValue[][] {
   const areas = areasOf(spec);
   const key = spec.like && answerKey?.get(spec.like);
   if (!key) {
@@ -88,7 +88,7 @@ function wantedValues(spec: CellsOptions, engine: Engine, answerKey?: Files): Va
   });
 }
 
-function isSame(found: Value, wanted: Value, within: number, from1904: boolean): boolean {
+function isSame(found: CellValue, wanted: CellValue, within: number, from1904: boolean): boolean {
   if (typeof found !== "number") return typeof found === typeof wanted && `${found}`.trim() === `${wanted}`.trim();
   const text = String(wanted);
   const written = typeof wanted === "string" && isCode(text) ? undefined : onlyNumber(text);
@@ -100,7 +100,7 @@ function isSame(found: Value, wanted: Value, within: number, from1904: boolean):
   return number !== undefined && isNear(found, number, within + 1e-9 * Math.max(1, Math.abs(number)));
 }
 
-function compare(spec: CellsOptions, wanted: Value[][], workbook: Workbook, engine: Engine): Grade {
+function compare(spec: CellsOptions, wanted: CellValue[][], workbook: Workbook, engine: Engine): Grade {
   const { values, beyondEngine } = engine.recalculate(workbook, areasOf(spec));
   const faults = areasOf(spec).flatMap((area, index) => {
     const found = values[index];
@@ -115,7 +115,7 @@ function compare(spec: CellsOptions, wanted: Value[][], workbook: Workbook, engi
   return passIf(faults.length === 0, listed(faults, 3) || undefined);
 }
 
-function gradeWorkbook(spec: CellsOptions, wanted: Value[][], engine: Engine, file: StoredFile): Grade {
+function gradeWorkbook(spec: CellsOptions, wanted: CellValue[][], engine: Engine, file: StoredFile): Grade {
   let workbook: Workbook;
   try {
     workbook = engine.read(file);

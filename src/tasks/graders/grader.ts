@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Attempt } from "../../agents/agent.ts";
+import type { AgentAttempt } from "../../agents/agent.ts";
 import type { Sandbox } from "../../agents/sandbox/sandbox.ts";
 import type { Files } from "../../files.ts";
 import type { Library } from "../../library/library.ts";
@@ -15,7 +15,7 @@ export interface Grade {
   moot?: boolean;
 }
 
-export interface Grading extends Attempt {
+export interface Grading extends AgentAttempt {
   task: Task;
   library: Library;
   judge: Model;

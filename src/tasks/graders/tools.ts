@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Trace } from "../../agents/agent.ts";
-import { type Call, inputSpellings, KNOWN_TOOLS, toolName } from "../../agents/tool-names.ts";
+import { inputSpellings, KNOWN_TOOLS, type ToolCallStep, toolName } from "../../agents/tool-names.ts";
 import { valueAt } from "../../input/values.ts";
 import { counted } from "../../words.ts";
 import { defineGrader, passIf } from "./grader.ts";
@@ -29,7 +29,7 @@ function described({ tool, input, arguments: named = {} }: ToolUse): string {
 }
 
 /** By any agent's name for the argument. */
-function argumentOf(call: Call, key: string): string[] {
+function argumentOf(call: ToolCallStep, key: string): string[] {
   const names = [
     ["path", "file_path", "filePath"],
     ["command", "cmd"],
@@ -43,15 +43,17 @@ function argumentOf(call: Call, key: string): string[] {
 /** The places in the trace of the calls that fit. */
 function callsOf({ tool, input, arguments: named = {}, output }: ToolUse, { steps }: Trace): number[] {
   const tools = [tool].flat().map(toolName);
-  const conditions: [string | undefined, (call: Call) => string[]][] = [
+  const conditions: [string | undefined, (call: ToolCallStep) => string[]][] = [
     [input, inputSpellings],
     [output, (call) => [call.output]],
-    ...Object.entries(named).map(([key, source]): [string, (call: Call) => string[]] => [
+    ...Object.entries(named).map(([key, source]): [string, (call: ToolCallStep) => string[]] => [
       source,
       (call) => argumentOf(call, key),
     ]),
   ];
-  const calls = steps.filter((step): step is Call => step.kind === "call" && tools.includes(toolName(step.tool)));
+  const calls = steps.filter(
+    (step): step is ToolCallStep => step.kind === "call" && tools.includes(toolName(step.tool)),
+  );
   return conditions
     .reduce((rest, [source, texts]) => (source ? thoseMatching(source, rest, texts) : rest), calls)
     .map((call) => steps.indexOf(call));

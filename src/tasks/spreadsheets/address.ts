@@ -1,16 +1,16 @@
 import { range } from "../../lists.ts";
 
-export interface Position {
+export interface CellPosition {
   /** Both from 1. */
   row: number;
   column: number;
 }
 
-export interface Area {
+export interface CellRange {
   /** Absent: the first. */
   sheet?: string;
-  from: Position;
-  to: Position;
+  from: CellPosition;
+  to: CellPosition;
 }
 
 export const MOST_CELLS = 100_000;
@@ -23,10 +23,10 @@ const columnNumber = (letters: string): number =>
 const columnLetters = (column: number): string =>
   column === 0 ? "" : columnLetters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26));
 
-export const nameOf = ({ row, column }: Position): string => `${columnLetters(column)}${row}`;
+export const nameOf = ({ row, column }: CellPosition): string => `${columnLetters(column)}${row}`;
 
 /** Reads `B2`, `B2:C9` or `'Q1 sales'!B2`. */
-export function parseArea(text: string): Area | undefined {
+export function parseArea(text: string): CellRange | undefined {
   const [, quoted, bare, left, top, right = left, bottom = top] = AREA.exec(text.trim()) ?? [];
   if (!left || !right) return undefined;
   const from = { row: Number(top), column: columnNumber(left) };
@@ -35,14 +35,14 @@ export function parseArea(text: string): Area | undefined {
   return { sheet: quoted?.replaceAll("''", "'") ?? bare, from, to };
 }
 
-export const sizeOf = ({ from, to }: Area): { width: number; height: number } => ({
+export const sizeOf = ({ from, to }: CellRange): { width: number; height: number } => ({
   width: to.column - from.column + 1,
   height: to.row - from.row + 1,
 });
 
-export const cellsIn = (area: Area): number => sizeOf(area).width * sizeOf(area).height;
+export const cellsIn = (area: CellRange): number => sizeOf(area).width * sizeOf(area).height;
 
-export function positionsIn(area: Area): Position[] {
+export function positionsIn(area: CellRange): CellPosition[] {
   const { width, height } = sizeOf(area);
   return range(height).flatMap((down) =>
     range(width).map((across) => ({ row: area.from.row + down, column: area.from.column + across })),

@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { initSync, Model } from "@ironcalc/wasm";
 import enginePath from "@ironcalc/wasm/wasm_bg.wasm";
-import { type Area, nameOf, type Position, positionsIn, sizeOf } from "./address.ts";
+import { type CellPosition, type CellRange, nameOf, positionsIn, sizeOf } from "./address.ts";
 import type { Cell, Workbook } from "./xlsx.ts";
 
 /** An empty cell is the empty text. */
-export type Value = string | number | boolean;
+export type CellValue = string | number | boolean;
 
 export interface Recalculated {
   /** For each area, its values row by row, or nothing where there is no such sheet. */
-  values: (Value[] | undefined)[];
+  values: (CellValue[] | undefined)[];
   /** A formula that the engine cannot work out, though a spreadsheet program might. */
   beyondEngine?: string;
 }
@@ -32,7 +32,7 @@ export async function soundEngine(): Promise<typeof recalculate> {
   return (await successor).soundEngine();
 }
 
-function recalculate(workbook: Workbook, areas: readonly Area[]): Recalculated {
+function recalculate(workbook: Workbook, areas: readonly CellRange[]): Recalculated {
   isSound = false;
   const model = new Model("book", "en", "UTC", "en");
   model.pauseEvaluation();
@@ -79,7 +79,7 @@ function enter(model: Model, sheet: number, { row, column, input, fills, copyOf 
   }
 }
 
-function valueAt(model: Model, sheet: number, { row, column }: Position): Value {
+function valueAt(model: Model, sheet: number, { row, column }: CellPosition): CellValue {
   const shown = model.getFormattedCellValue(sheet, row, column);
   const type = model.getCellType(sheet, row, column);
   if (type === LOGICAL) return shown === "TRUE";

@@ -2,15 +2,23 @@ import { posix } from "node:path";
 import { XMLParser } from "fast-xml-parser";
 import { strFromU8, unzipSync } from "fflate";
 import { Unmeasured } from "../../errors.ts";
-import { type Area, cellsIn, MOST_CELLS, type Position, parseArea, positionsIn, serialOfDate } from "./address.ts";
+import {
+  type CellPosition,
+  type CellRange,
+  cellsIn,
+  MOST_CELLS,
+  parseArea,
+  positionsIn,
+  serialOfDate,
+} from "./address.ts";
 
-export interface Cell extends Position {
+export interface Cell extends CellPosition {
   /** As one would type it. A formula's stored result is never read: it may be absent, stale or made up. */
   input: string;
   /** The cells that an array formula fills. */
-  fills?: Area;
+  fills?: CellRange;
   /** The cell whose formula this one repeats. */
-  copyOf?: Position;
+  copyOf?: CellPosition;
 }
 
 export interface Workbook {
@@ -103,7 +111,7 @@ export function readWorkbook(bytes: Uint8Array): Workbook {
 
 function readCells(sheet: Element, strings: readonly string[], fill: (cells: number) => void): Cell[] {
   const cells: Cell[] = [];
-  const shared = new Map<string | undefined, Position>();
+  const shared = new Map<string | undefined, CellPosition>();
   const filled = new Set<string>();
   let position = { row: 0, column: 0 };
   for (const row of below(sheet, "worksheet", "sheetData", "row")) {

@@ -7,7 +7,7 @@ import { NO_SKILLS } from "../../../src/library/library.ts";
 import { range } from "../../../src/lists.ts";
 import { adaptHarness } from "../../../src/research/adapt/adapt.ts";
 import { describeAdaptation } from "../../../src/research/adapt/describe.ts";
-import { Draft } from "../../../src/research/adapt/draft.ts";
+import { HarnessDraft } from "../../../src/research/adapt/draft.ts";
 import { evaluate } from "../../../src/research/adapt/held-out.ts";
 import { changeOf, rateOf } from "../../../src/research/adapt/intervals.ts";
 import { leakFinder } from "../../../src/research/adapt/leaks.ts";
@@ -190,7 +190,7 @@ test("a budget that ends among the held-out trials leaves them incomplete", asyn
   const passed = { scores: [1], fingerprint: "" };
   const runner = { run: async ({ trial }) => (trial === 0 ? passed : halted) };
   const tasks = [{ ...task("Question"), checks: [{ weight: 1 }] }];
-  const evaluation = await evaluate(new Draft(NO_SKILLS, FILE), { runner, tasks, trials: 3 });
+  const evaluation = await evaluate(new HarnessDraft(NO_SKILLS, FILE), { runner, tasks, trials: 3 });
   expect(evaluation).toMatchObject({ complete: false, problem: halted.failure });
 });
 

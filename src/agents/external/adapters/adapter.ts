@@ -3,10 +3,10 @@ import type { Library } from "../../../library/library.ts";
 import type { Skill } from "../../../library/skill.ts";
 import type { ProtocolName } from "../../../models/providers/provider.ts";
 import type { AgentConfig, TaskInput } from "../../agent.ts";
-import type { Invocation } from "../../invocation.ts";
-import type { Unsteady } from "../../proxy/normalizer.ts";
+import type { ComponentInvocation } from "../../invocation.ts";
+import type { UnstableText } from "../../proxy/normalizer.ts";
 import type { AgentReads } from "../../reads.ts";
-import type { Links } from "../../sandbox/system/disk.ts";
+import type { SymbolicLinks } from "../../sandbox/system/disk.ts";
 
 /** Where the agent's own packages are in the sandbox. */
 export const PROGRAM = "/opt/agent";
@@ -27,7 +27,7 @@ export const TODAY = { iso: "2027-01-01", spelt: "Fri Jan 01 2027" };
 export const PATIENCE_MILLISECONDS = 1_800_000;
 
 /** A release in its maker's npm package. */
-export interface Release {
+export interface NpmRelease {
   version: string;
   /** What it needs on Linux, as `name@version`, by the folder that each gets under `PROGRAM`. */
   packages(version: string, architecture: "x64" | "arm64"): Record<string, string>;
@@ -46,7 +46,7 @@ export interface EpisodeSetup {
   url: string;
 }
 
-export interface Turn {
+export interface AgentTurn {
   text: string;
   /** From 0. Later turns continue the conversation, which the agent keeps in its home folder. */
   index: number;
@@ -61,23 +61,23 @@ export interface ProgramCall {
 }
 
 /** What is particular to one agent. Its steps are read from its model calls, in the same way for all. */
-export interface Adapter {
+export interface AgentAdapter {
   title: string;
   protocols: readonly ProtocolName[];
-  release?: Release;
+  release?: NpmRelease;
   /** About how much memory one run of the program takes. */
   megabytes: number;
   /** The user's turn that has the agent load a skill or command. Undefined for one that it does not have. */
-  turnFor(invocation: Invocation, library: Library): string | undefined;
+  turnFor(invocation: ComponentInvocation, library: Library): string | undefined;
   reads: AgentReads;
   /** Files to add to the library, or to replace in it. */
   libraryFiles?(library: Library): Files;
   /** What the home folder starts with, by paths inside it. */
-  home(setup: EpisodeSetup): { files?: Files; links?: Links };
-  invoke(setup: EpisodeSetup, turn: Turn): ProgramCall;
+  home(setup: EpisodeSetup): { files?: Files; links?: SymbolicLinks };
+  invoke(setup: EpisodeSetup, turn: AgentTurn): ProgramCall;
   /** The final answer in the program's output. Throws `Unmeasured` where that reports a failure. By default, all of it. */
   answer?(stdout: string): string;
-  unsteady?: Unsteady;
+  unsteady?: UnstableText;
   /** The words that come with the skill's body when the agent itself loads it. */
   announcement?(skill: Skill): string;
   listing?: {

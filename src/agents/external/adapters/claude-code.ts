@@ -9,7 +9,7 @@ import {
   pluginsByFolder,
   withOwnModelsReplaced,
 } from "../staging.ts";
-import { type Adapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, SESSION, TODAY } from "./adapter.ts";
+import { type AgentAdapter, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, SESSION, TODAY } from "./adapter.ts";
 
 const SKILLS_FOLDER = ".claude/skills";
 
@@ -26,7 +26,7 @@ const TOOLS = {
   bash: ["Bash"],
 };
 
-export const claudeCode: Adapter = {
+export const claudeCode: AgentAdapter = {
   title: "Claude Code",
   protocols: ["anthropic"],
   release: {

@@ -4,7 +4,7 @@ import { textFile, textOf } from "../../../files.ts";
 import { staged } from "../../sandbox/sandbox.ts";
 import { isAllowed } from "../../tool-names.ts";
 import { linksFor } from "../staging.ts";
-import { type Adapter, type EpisodeSetup, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
+import { type AgentAdapter, type EpisodeSetup, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
 
 const TARGET = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-unknown-linux-musl`;
 
@@ -49,7 +49,7 @@ const maskResult = (text: string): string =>
     )
     .replace(/^(\{"agent_id":"[\da-f-]{36}","nickname":")[^"]*/, "$1Helper");
 
-export const codex: Adapter = {
+export const codex: AgentAdapter = {
   title: "Codex",
   protocols: ["openai"],
   release: {

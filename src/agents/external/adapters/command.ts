@@ -3,12 +3,12 @@ import { PROTOCOLS } from "../../../models/providers/index.ts";
 import type { ProtocolName } from "../../../models/providers/provider.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
 import { withBodyInline } from "../staging.ts";
-import { type Adapter, NO_KEY } from "./adapter.ts";
+import { type AgentAdapter, NO_KEY } from "./adapter.ts";
 
 const BRIEF = "episode.json";
 
 /** Any program that keeps to the contract in docs/agents.md. */
-export const command: Adapter = {
+export const command: AgentAdapter = {
   title: "The agent's command",
   protocols: Object.keys(PROTOCOLS) as ProtocolName[],
   megabytes: 500,

@@ -10,7 +10,7 @@ import {
   withBodyInline,
   withOwnModelsReplaced,
 } from "../staging.ts";
-import { type Adapter, NO_KEY, PROGRAM, SESSION, TODAY, UNPACKED } from "./adapter.ts";
+import { type AgentAdapter, NO_KEY, PROGRAM, SESSION, TODAY, UNPACKED } from "./adapter.ts";
 
 const COPILOT = `${PROGRAM}/copilot/copilot`;
 const ENV = { COPILOT_PKG_CACHE_HOME: UNPACKED, COPILOT_OFFLINE: "true", COPILOT_AUTO_UPDATE: "false" };
@@ -28,7 +28,7 @@ interface Event {
   data?: { content?: string; message?: string };
 }
 
-export const copilot: Adapter = {
+export const copilot: AgentAdapter = {
   title: "Copilot CLI",
   protocols: ["anthropic", "openai", "openai-compatible"],
   release: {

@@ -1,4 +1,4 @@
-import type { Adapter } from "./adapter.ts";
+import type { AgentAdapter } from "./adapter.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import { command } from "./command.ts";
@@ -8,7 +8,7 @@ import { opencode } from "./opencode.ts";
 /** By their names in the config. */
 export const ADAPTERS = { "claude-code": claudeCode, codex, copilot, opencode, command } satisfies Record<
   string,
-  Adapter
+  AgentAdapter
 >;
 
 export type AdapterName = keyof typeof ADAPTERS;

@@ -7,7 +7,7 @@ import { clipped } from "../../../words.ts";
 import { HOME, staged } from "../../sandbox/sandbox.ts";
 import { isAllowed } from "../../tool-names.ts";
 import { withOwnModelsReplaced } from "../staging.ts";
-import { type Adapter, type EpisodeSetup, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
+import { type AgentAdapter, type EpisodeSetup, NO_KEY, PATIENCE_MILLISECONDS, PROGRAM, TODAY } from "./adapter.ts";
 
 const INSTRUCTIONS = "instructions.md";
 const SHELL = ".config/opencode/bash";
@@ -83,7 +83,7 @@ function settingsFor({ config, task, library, protocol, model, url }: EpisodeSet
 const answersToName = ({ kind, path }: Component): boolean =>
   kind === "skill" || (kind === "command" && path.startsWith(".opencode/"));
 
-export const opencode: Adapter = {
+export const opencode: AgentAdapter = {
   title: "OpenCode",
   protocols: Object.keys(CLIENTS) as ProtocolName[],
   release: {

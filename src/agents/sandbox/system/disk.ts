@@ -21,10 +21,10 @@ import { foldersAbove } from "../../../paths.ts";
 import { FILE_TIME, MOST_WORKSPACE_BYTES } from "../sandbox.ts";
 
 /** Targets, as the sandbox sees them, by the path of the link. */
-export type Links = ReadonlyMap<string, string>;
+export type SymbolicLinks = ReadonlyMap<string, string>;
 
 /** Only for a folder that no sandbox has had yet, since this would follow its links. */
-export function writeFiles(root: string, files: Files, links: Links = new Map()): void {
+export function writeFiles(root: string, files: Files, links: SymbolicLinks = new Map()): void {
   // A link's target means another place on the host, so nothing may be made through it.
   const outermost = [...links].filter(([path]) => !foldersAbove(path).some((folder) => links.has(folder)));
   const paths = [...files.keys(), ...outermost.map(([path]) => path)];
@@ -85,7 +85,7 @@ export async function removeFolder(folder: string): Promise<void> {
   await remove().catch(() => promisify(execFile)("chmod", ["-R", "u+rwX", folder]).then(remove));
 }
 
-export interface Scratch {
+export interface ScratchFolder {
   path: string;
   remove(): Promise<void>;
 }
@@ -94,7 +94,7 @@ export interface Scratch {
 const REMOVE_AT_EXIT = 'read -r _; rm -rf -- "$0" || { sleep 2; chmod -R u+rwX -- "$0"; rm -rf -- "$0"; }';
 
 /** A new folder that does not outlast this process, even one that is killed. */
-export function scratchFolder(prefix: string): Scratch {
+export function scratchFolder(prefix: string): ScratchFolder {
   const path = mkdtempSync(prefix);
   const remover = spawn("/bin/sh", ["-c", REMOVE_AT_EXIT, path], {
     env: {},

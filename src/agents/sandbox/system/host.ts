@@ -5,7 +5,7 @@ import { unique } from "../../../lists.ts";
 import type { Environment } from "../../../models/providers/provider.ts";
 import { isWithin } from "../../../paths.ts";
 import { HOME, NoSystemSandbox, WORKSPACE } from "../sandbox.ts";
-import type { Links } from "./disk.ts";
+import type { SymbolicLinks } from "./disk.ts";
 
 const MOUNTS_VARIABLE = "REGRESSION_TAX_MOUNTS";
 
@@ -17,7 +17,7 @@ const CERTIFICATES = ["/etc/ssl/certs", "/etc/ca-certificates", "/etc/pki/ca-tru
 
 const PACKAGES = { bwrap: "bubblewrap", prlimit: "util-linux", nsenter: "util-linux" };
 
-export type Programs = Record<keyof typeof PACKAGES, string>;
+export type HostPrograms = Record<keyof typeof PACKAGES, string>;
 
 function findOnPath(name: string, env: Environment): string | undefined {
   // A relative entry would let the checkout bring its own program.
@@ -34,13 +34,13 @@ function isExecutable(path: string): boolean {
   }
 }
 
-export function findPrograms(env: Environment): Programs {
+export function findPrograms(env: Environment): HostPrograms {
   if (process.platform !== "linux") {
     throw new NoSystemSandbox(
       "The system sandbox needs Linux. Run this in a Linux machine, such as WSL 2 or Lima, or in CI.",
     );
   }
-  const find = (name: keyof Programs): string => {
+  const find = (name: keyof HostPrograms): string => {
     const path = findOnPath(name, env);
     if (path) return path;
     throw new NoSystemSandbox(
@@ -72,7 +72,8 @@ export const readOnly = (paths: readonly string[]): string[] => paths.flatMap((p
 const isLink = (path: string): boolean => existsSync(path) && lstatSync(path).isSymbolicLink();
 
 /** Those of the system's folders that are only links, as /bin is on most. */
-export const hostLinks = (): Links => new Map(SYSTEM.filter(isLink).map((path) => [path.slice(1), readlinkSync(path)]));
+export const hostLinks = (): SymbolicLinks =>
+  new Map(SYSTEM.filter(isLink).map((path) => [path.slice(1), readlinkSync(path)]));
 
 /** Arguments that show the host's programs. A `secret` folder among them, such as a checkout in /usr/src, is covered. */
 export function hostMounts(extra: readonly string[], secret: readonly string[]): string[] {

@@ -7,18 +7,18 @@ import type { Environment } from "../../../models/providers/provider.ts";
 import { HOME, LIBRARY, unstaged, WORKSPACE } from "../sandbox.ts";
 import {
   fixTime,
-  type Links,
   readFiles,
   removeFolder,
-  type Scratch,
+  type ScratchFolder,
+  type SymbolicLinks,
   scratchFolder,
   watchDisk,
   writeFiles,
 } from "./disk.ts";
-import { cannotStart, extraFolders, findPrograms, hostLinks, hostMounts, type Programs } from "./host.ts";
+import { cannotStart, extraFolders, findPrograms, type HostPrograms, hostLinks, hostMounts } from "./host.ts";
 import { LibraryCopies } from "./library-copies.ts";
-import { type Network, Networks } from "./network.ts";
-import { type Finished, STATUS_DESCRIPTOR, supervise } from "./process.ts";
+import { NetworkPool, type PrivateNetwork } from "./network.ts";
+import { type ProcessResult, STATUS_DESCRIPTOR, supervise } from "./process.ts";
 
 /** Where the config's `setup` installs. */
 export const TOOLS = "/opt/tools";
@@ -76,14 +76,14 @@ export interface MachineOptions {
   withProxy?: boolean;
 }
 
-export interface Contents {
+export interface SandboxContents {
   workspace?: Files;
   library?: Files;
   home?: Files;
-  homeLinks?: Links;
+  homeLinks?: SymbolicLinks;
 }
 
-export interface Command {
+export interface SandboxCommand {
   argv: readonly string[];
   signal: AbortSignal;
   env?: Record<string, string>;
@@ -91,12 +91,12 @@ export interface Command {
   /** Further arguments for bubblewrap. */
   mounts?: readonly string[];
   /** By default, none at all. */
-  network?: Network | "host";
+  network?: PrivateNetwork | "host";
 }
 
 /** One episode's folders. They last from command to command, and processes do not. */
 export interface EpisodeFolders {
-  run(command: Command): Promise<Finished>;
+  run(command: SandboxCommand): Promise<ProcessResult>;
   workspace(): Files;
   /** The library's files that Python has opened since this was last asked. */
   takeOpened(): string[];
@@ -106,11 +106,11 @@ export interface EpisodeFolders {
 }
 
 /** Runs real programs under bubblewrap, where they see the host's programs and none of its other files. */
-export class Machine {
-  readonly networks: Networks;
-  readonly #programs: Programs;
+export class SandboxMachine {
+  readonly networks: NetworkPool;
+  readonly #programs: HostPrograms;
   readonly #megabytes: number;
-  readonly #scratch: Scratch;
+  readonly #scratch: ScratchFolder;
   /** Every sandbox's `/`. Bubblewrap's own would bear the time of its start, which `ls -la` shows as that of `..`. */
   readonly #root: string;
   readonly #libraries: LibraryCopies;
@@ -120,8 +120,8 @@ export class Machine {
   #episodes = 0;
 
   /** Refuses with the fix where no sandbox can start. */
-  static async start(options: MachineOptions): Promise<Machine> {
-    const machine = new Machine(options);
+  static async start(options: MachineOptions): Promise<SandboxMachine> {
+    const machine = new SandboxMachine(options);
     try {
       const episode = machine.open({});
       // A host may allow a sandbox and refuse one inside a private network, so this goes an episode's way.
@@ -149,7 +149,7 @@ export class Machine {
     this.#scratch = scratchFolder(join(tmpdir(), "regression-tax-"));
     const { path } = this.#scratch;
     this.#libraries = new LibraryCopies(path, (folder) => this.#discard(folder));
-    this.networks = new Networks(this.#programs);
+    this.networks = new NetworkPool(this.#programs);
     this.#root = join(path, "root");
     writeFiles(this.#root, ROOT_FILES, hostLinks());
     this.#mounts = hostMounts(extra, [...secret, homedir(), path]);
@@ -177,7 +177,7 @@ export class Machine {
   }
 
   open(
-    { workspace = new Map(), library = new Map(), home = new Map(), homeLinks }: Contents,
+    { workspace = new Map(), library = new Map(), home = new Map(), homeLinks }: SandboxContents,
     mostGiB = MOST_EPISODE_GIB,
   ): EpisodeFolders {
     const folder = join(this.#scratch.path, `episode-${this.#episodes++}`);
@@ -222,8 +222,8 @@ export class Machine {
   #run(
     folders: readonly string[],
     diskFull: AbortSignal,
-    { argv, env, mounts = [], network, ...rest }: Command,
-  ): Promise<Finished> {
+    { argv, env, mounts = [], network, ...rest }: SandboxCommand,
+  ): Promise<ProcessResult> {
     const { bwrap, prlimit } = this.#programs;
     return supervise({
       ...rest,

@@ -4,7 +4,7 @@ import { closeSync, openSync } from "node:fs";
 import type { Server, Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { cannotStart, type Programs } from "./host.ts";
+import { cannotStart, type HostPrograms } from "./host.ts";
 
 const PORT = 4319;
 
@@ -17,7 +17,7 @@ const server = require("node:net").createServer();
 server.listen(${PORT}, "127.0.0.1", () => process.send(process.pid, server, () => server.close()));
 process.on("disconnect", () => process.exit());`;
 
-export interface Network {
+export interface PrivateNetwork {
   /** Goes before a command line, to run it in this network. */
   prefix: string[];
   /** Takes the network from its user, whose processes must have ended. */
@@ -33,15 +33,15 @@ interface Namespace {
  * Networks with a loopback and nothing else, on which this process listens from outside. One episode has a network at
  * a time. They are used again, since making one costs more than all the rest of a sandbox.
  */
-export class Networks {
-  readonly #programs: Programs;
+export class NetworkPool {
+  readonly #programs: HostPrograms;
   readonly #idle: Namespace[] = [];
 
-  constructor(programs: Programs) {
+  constructor(programs: HostPrograms) {
     this.#programs = programs;
   }
 
-  async take(onConnection: (socket: Socket) => void): Promise<Network> {
+  async take(onConnection: (socket: Socket) => void): Promise<PrivateNetwork> {
     const namespace = this.#idle.pop() ?? (await this.#make());
     const { server, descriptors } = namespace;
     const sockets = new Set<Socket>();

@@ -32,14 +32,21 @@ interface Launch {
   diskFull: AbortSignal;
 }
 
-export interface Finished {
+export interface ProcessResult {
   stdout: Buffer;
   stderr: string;
   exitCode: number;
 }
 
 /** Runs one sandbox within its limits. When this settles, every process that it held is gone. */
-export async function supervise({ argv, env, input = "", megabytes, signal, diskFull }: Launch): Promise<Finished> {
+export async function supervise({
+  argv,
+  env,
+  input = "",
+  megabytes,
+  signal,
+  diskFull,
+}: Launch): Promise<ProcessResult> {
   signal.throwIfAborted();
   diskFull.throwIfAborted();
   const child = spawn("/bin/sh", ["-c", PARENT_SHELL, "sh", ...argv], {

@@ -8,8 +8,8 @@ import type { AgentConfig } from "../../agent.ts";
 import { isWritable, NoSystemSandbox, type Sandbox, type Workspace } from "../sandbox.ts";
 import { fillOnce } from "./disk.ts";
 import { readOnly } from "./host.ts";
-import { type EpisodeFolders, Machine, TOOLS } from "./machine.ts";
-import { type Finished, limitTime } from "./process.ts";
+import { type EpisodeFolders, SandboxMachine, TOOLS } from "./machine.ts";
+import { limitTime, type ProcessResult } from "./process.ts";
 
 const MOST_SETUP_MINUTES = 20;
 
@@ -22,14 +22,14 @@ const READ = '[ -f "$1" ] && cat -- "$1" && { [ ! -x "$1" ] || echo executable >
 const WRITE = 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"';
 
 /** A machine that is known to start, with the config's `setup` installed. */
-export async function openMachine(config: AgentConfig, stateFolder: string, env: Environment): Promise<Machine> {
+export async function openMachine(config: AgentConfig, stateFolder: string, env: Environment): Promise<SandboxMachine> {
   const state = resolve(stateFolder);
   const secret = [process.cwd(), dirname(state), env.GITHUB_WORKSPACE ?? state];
   const options = { env, megabytes: config.sandboxMegabytes, secret, withProxy: config.agent !== "built-in" };
-  const machine = await Machine.start(options).catch(async (error: unknown) => {
+  const machine = await SandboxMachine.start(options).catch(async (error: unknown) => {
     if (!(error instanceof NoSystemSandbox) || !mayPrepare(env)) throw error;
     await prepareRunner(env);
-    return Machine.start(options);
+    return SandboxMachine.start(options);
   });
   try {
     if (config.setup) await installTools(machine, config.setup, state);
@@ -57,7 +57,7 @@ async function prepareRunner({ PATH }: Environment): Promise<void> {
  * Runs the config's `setup` once for each wording, and shows what it installed to every later command. It is the one
  * thing that gets the host's network, so it gets no library and no key.
  */
-async function installTools(machine: Machine, script: string, stateFolder: string): Promise<void> {
+async function installTools(machine: SandboxMachine, script: string, stateFolder: string): Promise<void> {
   const folder = join(stateFolder, "tools", digest(script));
   await fillOnce(folder, async (draft) => {
     // The script is base's, and installers unpack gigabytes in /tmp.
@@ -82,7 +82,7 @@ async function installTools(machine: Machine, script: string, stateFolder: strin
 }
 
 /** Real programs, and no network. */
-export function systemSandbox(machine: Machine, commandSeconds: number): Sandbox {
+export function systemSandbox(machine: SandboxMachine, commandSeconds: number): Sandbox {
   return {
     kind: "system",
     open: async (files, library, seconds = commandSeconds) =>
@@ -92,7 +92,7 @@ export function systemSandbox(machine: Machine, commandSeconds: number): Sandbox
 }
 
 export function workspaceIn(episode: EpisodeFolders, seconds: number): Workspace {
-  async function run(argv: string[], input?: string): Promise<Finished> {
+  async function run(argv: string[], input?: string): Promise<ProcessResult> {
     const work = new AbortController();
     const timer = limitTime(work, seconds);
     return episode.run({ argv, input, signal: work.signal }).finally(() => clearTimeout(timer));

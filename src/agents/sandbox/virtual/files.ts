@@ -5,7 +5,7 @@ import type { Files, StoredFile } from "../../../files.ts";
 import { FILE_TIME, isWritable, knowingOwnPath, LIBRARY, MOST_WORKSPACE_BYTES } from "../sandbox.ts";
 
 /** What lasts from one command to the next. The shell's thread keeps none of it, so it can be ended at any time. */
-export interface Disk {
+export interface VirtualDisk {
   files: Map<string, StoredFile>;
   folders: string[];
 }
@@ -71,8 +71,8 @@ export class ShellFs extends MountableFs {
   }
 }
 
-export async function save(fs: IFileSystem): Promise<Disk> {
-  const disk: Disk = { files: new Map(), folders: [] };
+export async function save(fs: IFileSystem): Promise<VirtualDisk> {
+  const disk: VirtualDisk = { files: new Map(), folders: [] };
   for (const path of fs.getAllPaths().filter(isWritable).sort()) {
     const stats = await fs.stat(path).catch(() => undefined);
     if (stats?.isDirectory) disk.folders.push(path);

@@ -6,7 +6,7 @@ import { messageOf, Unmeasured } from "../../../errors.ts";
 import { type Files, textFile } from "../../../files.ts";
 import type { Library } from "../../../library/library.ts";
 import { isWritable, ranTooLong, type Sandbox, unstaged, WORKSPACE, type Workspace } from "../sandbox.ts";
-import type { Disk } from "./files.ts";
+import type { VirtualDisk } from "./files.ts";
 import type { ShellReply, ShellRequest, ShellResult } from "./worker.ts";
 
 /** Files in memory, an emulated shell and a Python in WebAssembly: no set-up, no other programs and no network. */
@@ -20,7 +20,10 @@ export function virtualSandbox(commandSeconds: number): Sandbox {
 }
 
 function workspace(pool: ShellPool, inputs: Files, library: Library, seconds: number): Workspace {
-  let disk: Disk = { files: new Map([...inputs].map(([path, file]) => [`${WORKSPACE}/${path}`, file])), folders: [] };
+  let disk: VirtualDisk = {
+    files: new Map([...inputs].map(([path, file]) => [`${WORKSPACE}/${path}`, file])),
+    folders: [],
+  };
   const opened: string[] = [];
   return {
     read: async (path) => library.files.get(unstaged(path) ?? "") ?? disk.files.get(path),
@@ -49,7 +52,7 @@ class ShellPool {
   readonly #queue = new PQueue({ concurrency: Math.max(1, Math.min(4, availableParallelism() - 1)) });
   readonly #idle: Worker[] = [];
 
-  async run(command: string, disk: Disk, { id, files }: Library, seconds: number): Promise<ShellResult> {
+  async run(command: string, disk: VirtualDisk, { id, files }: Library, seconds: number): Promise<ShellResult> {
     const reply = await this.#queue.add(async () => {
       const worker = this.#idle.pop() ?? startWorker();
       const limit = new AbortController();

@@ -5,18 +5,18 @@ import { Bash, defineCommand, type InMemoryFs, type MountableFs } from "just-bas
 import { messageOf } from "../../../errors.ts";
 import type { Files } from "../../../files.ts";
 import { type CommandResult, unstaged, WORKSPACE } from "../sandbox.ts";
-import { type Disk, fileSystem, ShellFs, save, shared } from "./files.ts";
+import { fileSystem, ShellFs, save, shared, type VirtualDisk } from "./files.ts";
 import { pythonCommands, RUN_PYTHON_FILE } from "./python.ts";
 
 export interface ShellRequest {
   command: string;
-  disk: Disk;
+  disk: VirtualDisk;
   /** The files are sent only when the thread asks for them. */
   library: { id: string; files?: Files };
   seconds: number;
 }
 
-export type ShellResult = CommandResult & { disk: Disk; opened: string[] };
+export type ShellResult = CommandResult & { disk: VirtualDisk; opened: string[] };
 
 export type ShellReply = "send the library" | "out of time" | ShellResult;
 

@@ -1,5 +1,5 @@
 import { groupBy, mean, unique } from "../../../lists.ts";
-import { type Content, type Markup, markup } from "../../../report/markup.ts";
+import { type Markup, type MarkupContent, markup } from "../../../report/markup.ts";
 import { switchName } from "../../../tasks/chain.ts";
 import { counted } from "../../../words.ts";
 import { pairKey } from "../../switches/formulas.ts";
@@ -78,7 +78,7 @@ export function skillMap({ skills, pairs, hardest }: EntropyReport): Markup {
 }
 
 /** The mean of the pairs between two domains, where the skills are too many to show. */
-export function domainMap({ skills, pairs }: EntropyReport): Content {
+export function domainMap({ skills, pairs }: EntropyReport): MarkupContent {
   const domains = new Map(skills.map(({ name, domain }) => [name, domain]));
   const names = unique(domains.values());
   if (skills.length <= MOST_NAMES || names.length < 2 || names.length > MOST_NAMES) return false;

@@ -2,14 +2,14 @@ import type { Config } from "../../../config/schema.ts";
 import { listingFor } from "../../../episodes/variant.ts";
 import { InputError } from "../../../errors.ts";
 import { isBinary } from "../../../files.ts";
-import { type Failed, isScored } from "../../../gate/series.ts";
+import { isScored, type UnmeasuredEpisode } from "../../../gate/series.ts";
 import { range, sum, unique } from "../../../lists.ts";
 import { counts, type Task } from "../../../tasks/task.ts";
 import { counted } from "../../../words.ts";
 import type { Level, RatedPair } from "../../switches/formulas.ts";
-import { chainFrom, type Pool } from "../../switches/pool.ts";
-import type { Ground } from "../../switches/sampler.ts";
-import { compose, type Recipe } from "../compose.ts";
+import { chainFrom, type TaskPool } from "../../switches/pool.ts";
+import type { ChainContext } from "../../switches/sampler.ts";
+import { type ChainRecipe, compose } from "../compose.ts";
 import { asAnswer, type ChatMessage, completionFor, type LabelledAnswer, promptFor } from "./format.ts";
 import { type Rubric, suitsCompletion } from "./rubric.ts";
 
@@ -42,7 +42,7 @@ function fitsPrompt({ files, setup }: Task): boolean {
 const EXPORTABLE = `a check on the answer, no set-up, and at most ${MOST_FILE_BYTES / 1000} kB of text files`;
 
 /** An empty answer passes every `not`, so a task needs a check that asks for something. */
-export function exportablePool(pool: Pool): Pool {
+export function exportablePool(pool: TaskPool): TaskPool {
   const isExportable = (task: Task): boolean => fitsPrompt(task) && rewardChecks(task).some(({ negated }) => !negated);
   const tasks = new Map(
     [...pool.tasks].map(([skill, own]) => [skill, own.filter(isExportable)] as const).filter(([, own]) => own.length),
@@ -54,13 +54,13 @@ export function exportablePool(pool: Pool): Pool {
 interface Order {
   config: Config;
   pairs: readonly RatedPair[];
-  recipe: Recipe;
+  recipe: ChainRecipe;
 }
 
 export async function exportTraining(
-  ground: Ground,
+  ground: ChainContext,
   { config, pairs, recipe }: Order,
-): Promise<{ set: TrainingSet; notes: string[]; failures: Failed[] }> {
+): Promise<{ set: TrainingSet; notes: string[]; failures: UnmeasuredEpisode[] }> {
   const pool = exportablePool(ground.pool);
   // Its own seed, so that a benchmark from the same run is not drawn as a part of the training set.
   const chains = compose(pool, pairs, { ...recipe, seed: `training ${recipe.seed}` });
@@ -99,7 +99,7 @@ export async function exportTraining(
       tasks: own.map(placeOf),
     })),
   };
-  const sizeOf = ({ tasks }: Pool): number => [...tasks.values()].flat().length;
+  const sizeOf = ({ tasks }: TaskPool): number => [...tasks.values()].flat().length;
   const leftOut = sizeOf(ground.pool) - sizeOf(pool);
   const unsolved = attempts.filter((attempt) => attempt === undefined).length;
   const failures = attempts.filter((attempt) => attempt !== undefined && "failure" in attempt);
@@ -118,13 +118,13 @@ export async function exportTraining(
   };
 }
 
-type Attempt = LabelledAnswer | Failed | undefined;
+type Attempt = LabelledAnswer | UnmeasuredEpisode | undefined;
 
 const isAnswer = (attempt: Attempt): attempt is LabelledAnswer => attempt !== undefined && "answer" in attempt;
 
 /** A check says whether an answer is right and not what it is, so warm-up takes the agent's own passing answers. */
-async function passingAnswer({ runner, variant }: Ground, task: Task): Promise<Attempt> {
-  let failed: Failed | undefined;
+async function passingAnswer({ runner, variant }: ChainContext, task: Task): Promise<Attempt> {
+  let failed: UnmeasuredEpisode | undefined;
   for (const trial of range(ATTEMPTS)) {
     const episode = await runner.run({ task, variant, trial });
     if (!isScored(episode)) failed = episode;

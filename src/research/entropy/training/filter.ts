@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import * as z from "zod";
 import { InputError, MissingKeyError, Unmeasured } from "../../../errors.ts";
 import { documentOf } from "../../../input/document.ts";
-import { errorAt, type Place } from "../../../input/text.ts";
+import { errorAt, type FileLine } from "../../../input/text.ts";
 import type { Rewarder } from "./reward.ts";
 
 const LINES_AT_ONCE = 32;
@@ -42,7 +42,7 @@ async function* linesOf(input: AsyncIterable<string>): AsyncGenerator<string> {
   yield open;
 }
 
-async function rewardLine(text: string, place: Place, reward: Rewarder): Promise<Scored | false> {
+async function rewardLine(text: string, place: FileLine, reward: Rewarder): Promise<Scored | false> {
   if (!text) return false;
   const value = parseLine(text, place);
   const { chain, completion } = documentOf(place.file, { value, lineOf: () => place.line }).parse(sample, value);
@@ -57,7 +57,7 @@ async function rewardLine(text: string, place: Place, reward: Rewarder): Promise
   }
 }
 
-function parseLine(text: string, place: Place): object {
+function parseLine(text: string, place: FileLine): object {
   try {
     return JSON.parse(text);
   } catch {

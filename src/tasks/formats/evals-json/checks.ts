@@ -1,6 +1,6 @@
 // The checks of one case in evals.json or a trigger set. Neither has a schema, so each part has several spellings.
 import * as z from "zod";
-import { isRecord, type Path, valueAt } from "../../../input/values.ts";
+import { isRecord, type KeyPath, valueAt } from "../../../input/values.ts";
 import { file as fileGrader } from "../../graders/file.ts";
 import { type CheckOptions, checkOf } from "../../graders/index.ts";
 import { agreesWith, judge } from "../../graders/judge.ts";
@@ -52,7 +52,7 @@ export const LOADING_KEYS = Object.keys(loadingFields.shape);
 
 export interface CaseInFile {
   file: TaskFile;
-  at: Path;
+  at: KeyPath;
   fields: Record<string, unknown>;
 }
 

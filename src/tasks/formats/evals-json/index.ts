@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import * as z from "zod";
-import { isRecord, type Path } from "../../../input/values.ts";
+import { isRecord, type KeyPath } from "../../../input/values.ts";
 import { isInEvals } from "../../../library/layout.ts";
 import { isSkillFile } from "../../../library/skill-file.ts";
 import { unique } from "../../../lists.ts";
@@ -44,7 +44,7 @@ const KNOWN_KEYS = new Set([...ANSWER_KEYS, ...LOADING_KEYS, ...Object.keys(othe
 
 /** What the keys around a case say of it. */
 interface Surroundings {
-  at: Path;
+  at: KeyPath;
   /** As the file names it. */
   declaredSkill?: string;
   /** The case lies under a key that is a skill's name. */

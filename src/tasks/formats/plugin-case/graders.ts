@@ -3,7 +3,7 @@ import * as z from "zod";
 import { toolName } from "../../../agents/tool-names.ts";
 import { textOf } from "../../../files.ts";
 import { parseInput } from "../../../input/document.ts";
-import { type Path, valueAt } from "../../../input/values.ts";
+import { type KeyPath, valueAt } from "../../../input/values.ts";
 import { enclosingFolder, isWithin } from "../../../paths.ts";
 import { file as fileGrader } from "../../graders/file.ts";
 import type { Grader } from "../../graders/grader.ts";
@@ -19,7 +19,7 @@ import { someText, translatedCheck } from "../format.ts";
 
 export interface CaseGrader {
   file: TaskFile;
-  at: Path;
+  at: KeyPath;
   value: unknown;
   /** The text below a grader file's front matter. */
   body?: string;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseTree } from "../../../input/syntax.ts";
-import { isRecord, type Path, valueAt } from "../../../input/values.ts";
+import { isRecord, type KeyPath, valueAt } from "../../../input/values.ts";
 import { clipped } from "../../../words.ts";
 import type { Grader } from "../../graders/grader.ts";
 import { jsonSchema } from "../../graders/json.ts";
@@ -16,7 +16,7 @@ import { listOf, NotSupported, render, resolveValue, textFor, type Vars } from "
 
 export interface Assertion {
   file: TaskFile;
-  at: Path;
+  at: KeyPath;
   value: unknown;
 }
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isRecord, type Path, valueAt } from "../../../input/values.ts";
+import { isRecord, type KeyPath, valueAt } from "../../../input/values.ts";
 import { escapePattern } from "../../graders/text.ts";
 import type { TaskFile } from "../../task-file.ts";
 import {
@@ -79,7 +79,7 @@ function withholdNamed(config: TaskFile, value: unknown): void {
   for (const name of new Set(filesNamedIn(value))) config.withhold(name);
 }
 
-function readIfSupported<T>(file: TaskFile, at: Path, work: () => Promise<T[]>): Promise<T[]> {
+function readIfSupported<T>(file: TaskFile, at: KeyPath, work: () => Promise<T[]>): Promise<T[]> {
   return file.readTask(at, {}, () =>
     work().catch((error: unknown) => {
       throw error instanceof NotSupported ? file.unsupported(at, error.message) : error;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseTable } from "../../../input/rows.ts";
-import { type Path, valueAt } from "../../../input/values.ts";
+import { type KeyPath, valueAt } from "../../../input/values.ts";
 import type { TaskFile } from "../../task-file.ts";
 import { hasKey } from "../format.ts";
 import { isDelimited } from "../table.ts";
@@ -34,14 +34,14 @@ const testCase = z.object({
 
 export type PromptfooTest = Omit<z.output<typeof testCase>, "assert"> & {
   file: TaskFile;
-  at: Path;
+  at: KeyPath;
   asserts: Assertion[];
 };
 
 const EXPECTED = /^__expected/i;
 
 /** A test, a list of them, or the name of the files that hold them. */
-export async function testsAt(file: TaskFile, at: Path): Promise<PromptfooTest[]> {
+export async function testsAt(file: TaskFile, at: KeyPath): Promise<PromptfooTest[]> {
   const value = valueAt(file.document.value, at);
   if (Array.isArray(value))
     return file.readTasks(
@@ -68,8 +68,8 @@ export async function testsAt(file: TaskFile, at: Path): Promise<PromptfooTest[]
 }
 
 /** The list, or any of its items, may be a file that holds assertions. */
-async function assertionsIn(file: TaskFile, at: Path, given: unknown): Promise<Assertion[]> {
-  const itemsOf = (holder: TaskFile, place: Path, value: unknown): Assertion[] =>
+async function assertionsIn(file: TaskFile, at: KeyPath, given: unknown): Promise<Assertion[]> {
+  const itemsOf = (holder: TaskFile, place: KeyPath, value: unknown): Assertion[] =>
     Array.isArray(value)
       ? value.map((one, index) => ({ file: holder, at: [...place, index], value: one }))
       : [{ file: holder, at: place, value }];

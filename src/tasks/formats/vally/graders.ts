@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { quoted } from "../../../agents/sandbox/sandbox.ts";
 import { toolName } from "../../../agents/tool-names.ts";
-import type { Path } from "../../../input/values.ts";
+import type { KeyPath } from "../../../input/values.ts";
 import { groupBy, unique } from "../../../lists.ts";
 import { command } from "../../graders/command.ts";
 import { file as fileGrader } from "../../graders/file.ts";
@@ -195,7 +195,7 @@ const TYPES: Record<string, (context: GraderContext) => Check[]> = {
 };
 
 /** The checks of the stimulus at `at`. That of a grader for one turn has it as its `step`. */
-export function readGraders(file: TaskFile, at: Path, entry: StimulusGrading, settings: SuiteSettings): Check[] {
+export function readGraders(file: TaskFile, at: KeyPath, entry: StimulusGrading, settings: SuiteSettings): Check[] {
   const { constraints: limits, rubric } = entry;
   if (limits?.max_tokens) file.skip([...at, "constraints", "max_tokens"], "max_tokens");
   const written = (entry.graders ?? []).map((one, index) => ({ ...one, at: [...at, "graders", index] }));

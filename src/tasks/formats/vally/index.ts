@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Path, valueAt } from "../../../input/values.ts";
+import { type KeyPath, valueAt } from "../../../input/values.ts";
 import { enclosingFolder, leavesRepository } from "../../../paths.ts";
 import type { Check } from "../../task.ts";
 import { type TaskFile, tidyPath } from "../../task-file.ts";
@@ -84,7 +84,7 @@ function withholdAnswers(file: TaskFile, entry: unknown): void {
 
 async function readStimulus(
   file: TaskFile,
-  at: Path,
+  at: KeyPath,
   top: z.output<typeof suite>,
   { id, skill: ofFile }: { id: string; skill?: string },
 ): Promise<TaskDraft | ChainDraft> {
@@ -132,7 +132,7 @@ async function readStimulus(
 }
 
 /** Written out, or named in the project's settings. */
-async function environmentAt(file: TaskFile, at: Path): Promise<VallyEnvironment> {
+async function environmentAt(file: TaskFile, at: KeyPath): Promise<VallyEnvironment> {
   const key = hasKey(valueAt(file.document.value, at), ["agent_environment"]) ? "agent_environment" : "environment";
   const given = valueAt(file.document.value, [...at, key]) ?? {};
   if (typeof given !== "string") return { ...file.document.parse(environment, given, [...at, key]), file };
@@ -143,7 +143,11 @@ async function environmentAt(file: TaskFile, at: Path): Promise<VallyEnvironment
   return { ...settings.document.parse(environment, named, ["environments", given]), file: settings };
 }
 
-function workspaceOf(file: TaskFile, at: Path, environments: VallyEnvironment[]): Pick<TaskDraft, "inputs" | "setup"> {
+function workspaceOf(
+  file: TaskFile,
+  at: KeyPath,
+  environments: VallyEnvironment[],
+): Pick<TaskDraft, "inputs" | "setup"> {
   const commands = environments.flatMap((one) => one.commands);
   if (environments.some((one) => one.git)) throw file.unsupported(at, "a git repository as its workspace");
   if (commands.some((command) => NETWORK.test(command))) throw file.unsupported(at, "the network for its set-up");
@@ -175,7 +179,7 @@ function jsonInTag(tag: unknown): unknown {
   }
 }
 
-function earlyEndOf(file: TaskFile, at: Path, tag: unknown): { steps?: number; untilLoad?: string[][] } {
+function earlyEndOf(file: TaskFile, at: KeyPath, tag: unknown): { steps?: number; untilLoad?: string[][] } {
   if (!tag) return {};
   const ends = earlyEnds.safeParse(jsonInTag(tag)).data;
   if (!ends?.every(({ type }) => type === "skill-call" || type === "tool-call-count")) {
