@@ -1,11 +1,8 @@
-import type { LabOptions } from "./episodes/lab.ts";
-import { type AuditSource } from "./pipeline/audit.ts";
-import { type Revisions } from "./pipeline/prepare.ts";
+import { type CheckSource } from "./commands/check/comparison.ts";
+import type { RevisionSource } from "./compare/load.ts";
+import type { RunnerOptions } from "./episodes/runner.ts";
 import type { Report } from "./report/schema.ts";
-export { type Failure, labelFailure } from "./agents/failures.ts";
-export { type EntropyReport, entropyReportSchema } from "./entropy/schema.ts";
-export { openReward, type RewardOptions } from "./entropy/training/open.ts";
-export { type Reward, type RewardTerms, skillEntropyReward } from "./entropy/training/reward.ts";
+export { type Failure, labelFailure } from "./agents/failure-labels.ts";
 export { InputError } from "./errors.ts";
 export { parseHarness } from "./harness/file.ts";
 export type { Intervention, Setting } from "./harness/layers/context.ts";
@@ -14,9 +11,12 @@ export type { Harness } from "./harness/schema.ts";
 export { renderComment } from "./report/comment.ts";
 export { type Report, reportSchema } from "./report/schema.ts";
 export { writeReport } from "./report/write.ts";
-export { pairEntropy, taskEntropy } from "./switches/formulas.ts";
-export type RunOptions = Partial<Pick<LabOptions, "stateFolder" | "env" | "onProgress">>;
+export { type EntropyReport, entropyReportSchema } from "./research/entropy/schema.ts";
+export { openReward, type RewardOptions } from "./research/entropy/training/open.ts";
+export { type Reward, type RewardTerms, skillEntropyReward } from "./research/entropy/training/reward.ts";
+export { pairEntropy, taskEntropy } from "./research/switches/formulas.ts";
+export type RunOptions = Partial<Pick<RunnerOptions, "stateFolder" | "env" | "onProgress">>;
 /** Compares head's library with base's. Throws `InputError` where the CLI would exit with 2. */
-export declare function check(options: Revisions & RunOptions): Promise<Report>;
+export declare function check(options: CheckSource & RunOptions): Promise<Report>;
 /** Compares a library with no skills. */
-export declare function audit(options: AuditSource & RunOptions): Promise<Report>;
+export declare function audit(options: RevisionSource & RunOptions): Promise<Report>;

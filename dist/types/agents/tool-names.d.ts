@@ -12,9 +12,11 @@ export declare const KNOWN_TOOLS: string;
 export declare function toolName(spelling: string): ToolName | undefined;
 /** Skills are what is under test, so no task goes without the means to load them. */
 export declare const isAllowed: (tool: string, allowed?: readonly string[]) => boolean;
-export type Call = Step & {
+/** A task's tools by one agent's names. A name that is not one of ours may be one of that agent's own. */
+export declare const toolsAllowed: (allowed: readonly string[], names: Record<ToolName, string[]>) => string[];
+export type ToolCallStep = Step & {
     kind: "call";
 };
 /** A call's input as JSON, as it was made and as Claude Code would spell it, since patterns are written for either. */
-export declare function inputSpellings({ tool, input }: Call): string[];
+export declare function inputSpellings({ tool, input }: ToolCallStep): string[];
 export {};

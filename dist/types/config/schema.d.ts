@@ -1,11 +1,21 @@
 import * as z from "zod";
 export declare const CONFIG_FILE = "regression-tax.yml";
 export declare const configSchema: z.ZodObject<{
+    effort: z.ZodOptional<z.ZodEnum<{
+        high: "high";
+        low: "low";
+        max: "max";
+        medium: "medium";
+        minimal: "minimal";
+        none: "none";
+        xhigh: "xhigh";
+    }>>;
     agent: z.ZodDefault<z.ZodEnum<{
         "built-in": "built-in";
         "claude-code": "claude-code";
         codex: "codex";
         command: "command";
+        copilot: "copilot";
         opencode: "opencode";
     }>>;
     agentVersion: z.ZodOptional<z.ZodString>;
@@ -16,6 +26,7 @@ export declare const configSchema: z.ZodObject<{
     }>>;
     setup: z.ZodOptional<z.ZodString>;
     sandboxMegabytes: z.ZodDefault<z.ZodInt>;
+    draftTasks: z.ZodPipe<z.ZodDefault<z.ZodUnion<readonly [z.ZodBoolean, z.ZodInt]>>, z.ZodTransform<number, number | boolean>>;
     entropy: z.ZodPrefault<z.ZodObject<{
         neighbours: z.ZodDefault<z.ZodInt>;
         trials: z.ZodDefault<z.ZodInt>;
@@ -46,6 +57,7 @@ export declare const configSchema: z.ZodObject<{
             "claude-code": "claude-code";
             codex: "codex";
             command: "command";
+            copilot: "copilot";
             opencode: "opencode";
         }>>;
         model: z.ZodOptional<z.ZodString>;
@@ -56,6 +68,10 @@ export declare const configSchema: z.ZodObject<{
         threshold: z.ZodDefault<z.ZodInt>;
         maxRegressions: z.ZodOptional<z.ZodInt>;
         untested: z.ZodDefault<z.ZodEnum<{
+            block: "block";
+            pass: "pass";
+        }>>;
+        costlier: z.ZodDefault<z.ZodEnum<{
             block: "block";
             pass: "pass";
         }>>;
@@ -78,4 +94,7 @@ export declare const configSchema: z.ZodObject<{
         commandSeconds: z.ZodDefault<z.ZodInt>;
     }, z.core.$strict>>;
 }, z.core.$strict>;
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configSchema> & {
+    /** Found from the library and the tasks once they are read. It chooses the sandbox where `sandbox` does not. */
+    needsPrograms?: boolean;
+};

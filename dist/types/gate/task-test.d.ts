@@ -1,34 +1,36 @@
-import { type Contrast } from "./evidence.ts";
-import type { Pair } from "./series.ts";
-export type Direction = "lost" | "won";
+import { type ScorePair } from "./evidence.ts";
+import type { TaskState } from "./options.ts";
+import type { EpisodePair, Side } from "./series.ts";
+export declare const DIRECTIONS: readonly ["lost", "won"];
+export type Direction = (typeof DIRECTIONS)[number];
 /** That one check of a task was lost, or won. */
-export interface Claim {
+export interface CheckChange {
     check: number;
     direction: Direction;
 }
-export declare const contrastsOf: (pairs: readonly Pair[], { check, direction }: Claim) => Contrast[];
-export declare const claimsAbout: (weights: readonly number[]) => Claim[];
-export declare const flippedFirst: (pairs: readonly Pair[], claim: Claim) => boolean;
-/** How many claims share the error rate: for each direction those that flipped first, and all checks. */
-export interface Field {
-    flipped: Record<Direction, number>;
-    checks: number;
+export declare const SIDES_OF: Record<Direction, {
+    better: Side;
+    worse: Side;
+}>;
+export declare const contrastsOf: (pairs: readonly EpisodePair[], { check, direction }: CheckChange) => ScorePair[];
+/** A check that is not yet bet on, and how much it is suspected. */
+export interface SuspectedCheck {
+    state: TaskState;
+    check: number;
+    suspicion: number;
 }
-export declare function fieldOf(reached: readonly {
-    pairs: readonly Pair[];
-    claims: readonly Claim[];
-}[]): Field;
-/** No bar is lower than this field's, so retries towards it can start before the real field is known. */
-export declare const SMALLEST_FIELD: Field;
-export interface Standing {
-    /** Losses come first. */
-    confirmed: Claim[];
-    /** Claims that another trial could confirm, and so change the task's outcome. */
-    open: Claim[];
+/**
+ * The one error budget for changes in one direction: a sum of 1, staked on checks and on the total. Where the sides
+ * are alike, it ever grows to `1 / errorRate` with a chance of at most `errorRate`, and nothing is confirmed before that.
+ */
+export declare class ErrorBudget {
+    #private;
+    constructor(direction: Direction, errorRate: number, onTotal?: number);
+    /** Stakes on the tasks whose first fresh pair comes next, each check by its share of all suspicion. */
+    stake(suspects: readonly SuspectedCheck[], starting: ReadonlySet<TaskState>): void;
+    /** Confirms what the pairs so far allow. `total` is what a stake of 1 on a drop of the total has become. */
+    confirm(total?: number): void;
+    confirmedOf(state: TaskState): CheckChange[];
+    /** Whether a change is proved that the named checks do not account for. `total` is over the `rest` of the tasks. */
+    provesMore(rest: ReadonlySet<TaskState>, total: number): boolean;
 }
-/** The first pair chose what to retry, and may be an old recording, so it is never evidence. */
-export declare function standingOf(pairs: readonly Pair[], claims: readonly Claim[], field: Field): Standing;
-/** A task's chance of harm is shared among its checks, so each one must look likelier to earn a trial. */
-export declare const earnsRetry: (contrasts: readonly Contrast[], claims: readonly Claim[]) => boolean;
-/** How many more pairs an open claim needs, whether they all flip again or all come out alike. It at most doubles them. */
-export declare function pairsNeeded(pairs: readonly Pair[], claim: Claim, claims: readonly Claim[], field: Field): number;

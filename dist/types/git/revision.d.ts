@@ -1,7 +1,7 @@
 import { type Files, type StoredFile } from "../files.ts";
-import { type Kind } from "./disk.ts";
-export interface Entry {
-    kind: Kind;
+import { type EntryKind } from "./disk.ts";
+export interface TreeEntry {
+    kind: EntryKind;
     /** Absent for a file that differs from git's index. */
     object?: string;
     /** Git would store its CRLF as LF, if it is text. */
@@ -12,7 +12,7 @@ export interface Revision {
     /** Absent for the working tree. */
     commit?: string;
     /** In order of their paths. */
-    entries: ReadonlyMap<string, Entry>;
+    entries: ReadonlyMap<string, TreeEntry>;
     /** Each one's commit by its path. Their files are in other repositories, and are not among the entries. */
     submodules?: ReadonlyMap<string, string | undefined>;
     /** Leaves out paths that do not exist. A link's content is its target. */

@@ -30,11 +30,11 @@ export type Harness = z.output<typeof harnessSchema>;
 export declare const LAYERS: readonly ["contract", "procedure", "action", "trajectory"];
 export type Layer = (typeof LAYERS)[number];
 export declare const NO_HARNESS: Harness;
-export interface Rule {
+export interface HarnessRule {
     path: readonly [Layer, ...string[]];
     value: string | number | boolean;
 }
-export declare function rulesOf(harness?: Harness): Rule[];
-export declare const ruleName: ({ path }: Pick<Rule, "path">) => string;
+export declare function rulesOf(harness?: Harness): HarnessRule[];
+export declare const ruleName: ({ path }: Pick<HarnessRule, "path">) => string;
 /** A model chooses the key, and `constructor` must find nothing. */
 export declare const entryAt: <T>(entries: Record<string, T> | undefined, key: string) => T | undefined;

@@ -1,25 +1,31 @@
-import type { InvalidSkill, Library } from "./library.ts";
-import type { LibraryReading } from "./read.ts";
-import type { Skill } from "./skill.ts";
-export type SkillChange = {
+import type { Component } from "./component.ts";
+import type { Library } from "./library.ts";
+export type ComponentChange = {
     kind: "added";
     base?: undefined;
-    head: Skill;
+    head: Component;
 } | {
     kind: "deleted";
-    base: Skill;
+    base: Component;
     head?: undefined;
 } | {
     kind: "edited" | "renamed";
-    base: Skill;
-    head: Skill;
+    base: Component;
+    head: Component;
 };
-/** The skill as head has it, or as base had it when it is gone. */
-export declare const changedSkill: (change: SkillChange) => Skill;
+/** The component as head has it, or as base had it when it is gone. */
+export declare const changedComponent: (change: ComponentChange) => Component;
 /** Only such a change can alter which skill an agent picks first. */
-export declare const altersListing: ({ base, head }: SkillChange) => boolean;
-export declare function compareLibraries(base: Library, head: Library): SkillChange[];
-/** Skills that are valid on base, and still there on head but not valid, in the same place or in another. */
-export declare function brokenSkills(base: Library, head: Library): InvalidSkill[];
-/** Manifests that no longer parse, and skills whose file is now spelt otherwise. An agent loads neither. */
-export declare function brokenFiles(base: LibraryReading, head: LibraryReading): InvalidSkill[];
+export declare const altersListing: (change: ComponentChange) => boolean;
+export declare function compareLibraries(base: Library, head: Library): ComponentChange[];
+export declare function wordPairs(text: string): Set<string>;
+/** Tells the words or lines that a library's components have from a common pattern: two of them do, or the only one. */
+export declare function stockAmong(components: readonly Component[], piecesOf: (one: Component) => Set<string>): (piece: string) => boolean;
+/**
+ * By Dice's coefficient over neighbouring words, the most alike first. Words that the `others` have too do not count,
+ * and nor does a description alone, since descriptions follow a formula.
+ */
+export declare function alikePairs<T>(gone: readonly Component[], fresh: readonly T[], textAt: (candidate: T) => string, others: readonly Component[]): {
+    before: Component;
+    after: T;
+}[];

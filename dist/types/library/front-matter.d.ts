@@ -5,7 +5,7 @@ export interface FrontMatter {
     /** An agent that reads the file sees these too. */
     comments: string[];
 }
-export interface Unreadable {
+export interface ParseFailure {
     reason: string;
     line: number;
 }
@@ -15,4 +15,4 @@ export declare function findFrontMatter(text: string): {
     source: string;
     line: number;
 } | undefined;
-export declare function parseFrontMatter(written: string): FrontMatter | Unreadable;
+export declare function parseFrontMatter(written: string): FrontMatter | ParseFailure;

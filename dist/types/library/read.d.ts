@@ -11,18 +11,25 @@ export interface LibrarySource {
     originalOf?(file: StoredFile): string | undefined;
 }
 /** Something that looks like a part of the library, and that no agent gets. */
-export interface Omission {
+export interface LeftOutFile {
     path: string;
     /** A `sample` is a template or a fixture, which is left out with no note. */
-    kind: "link" | "submodule" | "manifest" | "answers" | "spelling" | "sample";
+    kind: "link" | "submodule" | "answers" | "spelling" | "sample";
     reason: string;
 }
 export interface LibraryReading {
     library: Library;
-    omissions: Omission[];
+    omissions: LeftOutFile[];
     tree: Tree;
+    /** Their files are in other repositories. */
+    submodules: string[];
+    /** Whether the file holds tasks or answers. */
+    isWithheld(path: string): boolean;
+    /** Whether reading that revision would give the same. */
+    holdsFor(revision: Revision, source: LibrarySource): boolean;
     /** What was passed over, and why. */
     notes: string[];
 }
-export declare const leftOutNote: ({ path, reason }: Pick<Omission, "path" | "reason">) => string;
-export declare function readLibrary(revision: Revision, source: LibrarySource): Promise<LibraryReading>;
+export declare const leftOutNote: ({ path, reason }: Pick<LeftOutFile, "path" | "reason">) => string;
+/** Given an `earlier` reading from the same source, a revision that differs only outside the library is not read again. */
+export declare function readLibrary(revision: Revision, source: LibrarySource, earlier?: LibraryReading): Promise<LibraryReading>;

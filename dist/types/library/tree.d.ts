@@ -7,5 +7,6 @@ export interface Tree {
     filesAt(path: string): Map<string, string>;
     /** Links that cannot be followed, with the reason. Loops through a folder are added as they are met. */
     badLinks: Map<string, string>;
+    hasLinks: boolean;
 }
 export declare function openTree(revision: Revision): Promise<Tree>;

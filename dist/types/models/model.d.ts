@@ -1,3 +1,4 @@
+import type { Effort } from "./settings.ts";
 export interface ToolCall {
     id: string;
     name: string;
@@ -13,17 +14,17 @@ export interface ToolDefinition {
         required: string[];
     };
 }
-export interface Usage {
+export interface TokenUsage {
     /** All input tokens, with those read from and written to the provider's cache. */
     input: number;
     cachedInput: number;
     cacheWrite: number;
     output: number;
 }
-export interface Said {
+export interface AssistantTurn {
     text: string;
     calls: ToolCall[];
-    /** The provider's own form, which must go back unchanged because it can hold reasoning. */
+    /** The provider's own form, which must go back unchanged because it can hold reasoning. A turn that we write has none. */
     native?: unknown;
 }
 export type Message = {
@@ -31,7 +32,7 @@ export type Message = {
     text: string;
 } | ({
     role: "assistant";
-} & Said) | {
+} & AssistantTurn) | {
     role: "tool";
     callId: string;
     text: string;
@@ -44,20 +45,31 @@ export interface ModelRequest {
     tools: readonly ToolDefinition[];
 }
 /** What the tape and the budget need from any kind of reply. */
-export interface Billed {
+export interface ReplyWithUsage {
     /** The model that the provider says answered. */
     model: string;
-    usage: Usage;
+    usage: TokenUsage;
 }
-export interface Reply extends Said, Billed {
+/** A reply with any of these marks has no calls, since a call that was cut or refused must not be run. */
+export interface Reply extends AssistantTurn, ReplyWithUsage {
+    /** The conversation does not fit the model's context. */
     outOfContext?: true;
+    /** The model or its provider's filter declined, and this is the reason that it gave. */
+    refused?: string;
+    /** The limit on a reply's tokens ended it, in its text or in a call. */
+    cutOff?: "text" | "call";
+}
+/** What the config may set for the agent's model. Each is sent only when it is set. */
+export interface SamplingSettings {
+    temperature?: number;
+    effort?: Effort;
 }
 /** A model within one trial. Throws `Unmeasured` when no reply can be had. */
 export interface Model {
     name: string;
     complete(request: ModelRequest): Promise<Reply>;
 }
-export declare const NO_USAGE: Usage;
+export declare const NO_USAGE: TokenUsage;
 /** The usual four characters a token. Good for plans; a bill uses the provider's own count. */
 export declare const estimateTokens: (text: string) => number;
 export declare function argumentsOf(call: ToolCall): Record<string, unknown>;

@@ -1,3 +1,3 @@
 import type { Report } from "./schema.ts";
-/** The verdict first, then only what changed; the rest is folded. */
+/** May this merge; what the agent does differently, and why; what to do next. The rest is folded. */
 export declare function renderComment(report: Report): string;

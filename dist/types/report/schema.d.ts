@@ -1,4 +1,6 @@
 import * as z from "zod";
+declare const GROUNDS: readonly ["net", "regressions", "critical", "total", "rule", "invalid", "untested", "costlier", "unmeasured"];
+declare const CAUTIONS: readonly ["traded", "intended", "faults", "rules", "failing", "costlier", "untested", "retired"];
 declare const mechanism: z.ZodEnum<{
     grounding: "grounding";
     harness: "harness";
@@ -128,6 +130,8 @@ declare const task: z.ZodObject<{
         retained: "retained";
         unmeasured: "unmeasured";
     }>;
+    intended: z.ZodOptional<z.ZodBoolean>;
+    modelWritten: z.ZodOptional<z.ZodBoolean>;
     critical: z.ZodBoolean;
     reached: z.ZodBoolean;
     source: z.ZodObject<{
@@ -326,6 +330,7 @@ export declare const spending: z.ZodObject<{
     replayedCalls: z.ZodInt;
     tokens: z.ZodNumber;
     dollars: z.ZodOptional<z.ZodNumber>;
+    unpriced: z.ZodOptional<z.ZodArray<z.ZodString>>;
 }, z.core.$strip>;
 declare const skillAccount: z.ZodObject<{
     skill: z.ZodString;
@@ -346,14 +351,26 @@ export declare const reportSchema: z.ZodObject<{
         pass: "pass";
     }>;
     grounds: z.ZodArray<z.ZodEnum<{
+        costlier: "costlier";
         critical: "critical";
         invalid: "invalid";
         net: "net";
         regressions: "regressions";
+        rule: "rule";
         total: "total";
         unmeasured: "unmeasured";
         untested: "untested";
     }>>;
+    cautions: z.ZodOptional<z.ZodArray<z.ZodEnum<{
+        costlier: "costlier";
+        failing: "failing";
+        faults: "faults";
+        intended: "intended";
+        retired: "retired";
+        rules: "rules";
+        traded: "traded";
+        untested: "untested";
+    }>>>;
     net: z.ZodInt;
     gains: z.ZodInt;
     regressions: z.ZodInt;
@@ -371,6 +388,7 @@ export declare const reportSchema: z.ZodObject<{
         head: z.ZodString;
     }, z.core.$strip>;
     model: z.ZodString;
+    headModel: z.ZodOptional<z.ZodString>;
     agent: z.ZodString;
     runs: z.ZodOptional<z.ZodArray<z.ZodObject<{
         label: z.ZodString;
@@ -397,6 +415,7 @@ export declare const reportSchema: z.ZodObject<{
         }>;
         path: z.ZodString;
         formerName: z.ZodOptional<z.ZodString>;
+        component: z.ZodOptional<z.ZodString>;
     }, z.core.$strip>>;
     harness: z.ZodOptional<z.ZodObject<{
         file: z.ZodString;
@@ -415,18 +434,49 @@ export declare const reportSchema: z.ZodObject<{
     }, z.core.$strip>>>;
     invalid: z.ZodArray<z.ZodObject<{
         path: z.ZodString;
+        line: z.ZodOptional<z.ZodInt>;
         reason: z.ZodString;
     }, z.core.$strip>>;
+    faults: z.ZodOptional<z.ZodArray<z.ZodObject<{
+        file: z.ZodString;
+        line: z.ZodInt;
+        rule: z.ZodString;
+        message: z.ZodString;
+    }, z.core.$strip>>>;
     lint: z.ZodArray<z.ZodObject<{
         file: z.ZodString;
         line: z.ZodInt;
         rule: z.ZodString;
         message: z.ZodString;
     }, z.core.$strip>>;
+    retired: z.ZodOptional<z.ZodArray<z.ZodObject<{
+        skill: z.ZodString;
+        tasks: z.ZodArray<z.ZodString>;
+    }, z.core.$strip>>>;
+    usage: z.ZodOptional<z.ZodObject<{
+        tokens: z.ZodObject<{
+            base: z.ZodNumber;
+            head: z.ZodNumber;
+            rose: z.ZodBoolean;
+        }, z.core.$strip>;
+        steps: z.ZodObject<{
+            base: z.ZodNumber;
+            head: z.ZodNumber;
+            rose: z.ZodBoolean;
+        }, z.core.$strip>;
+    }, z.core.$strip>>;
     coverage: z.ZodArray<z.ZodObject<{
         skill: z.ZodString;
+        file: z.ZodOptional<z.ZodString>;
+        key: z.ZodOptional<z.ZodString>;
         tasks: z.ZodInt;
         tested: z.ZodInt;
+        by: z.ZodOptional<z.ZodArray<z.ZodString>>;
+        hunks: z.ZodOptional<z.ZodArray<z.ZodObject<{
+            line: z.ZodInt;
+            added: z.ZodArray<z.ZodString>;
+            removed: z.ZodArray<z.ZodString>;
+        }, z.core.$strip>>>;
         gap: z.ZodOptional<z.ZodString>;
     }, z.core.$strip>>;
     sample: z.ZodObject<{
@@ -528,6 +578,8 @@ export declare const reportSchema: z.ZodObject<{
             retained: "retained";
             unmeasured: "unmeasured";
         }>;
+        intended: z.ZodOptional<z.ZodBoolean>;
+        modelWritten: z.ZodOptional<z.ZodBoolean>;
         critical: z.ZodBoolean;
         reached: z.ZodBoolean;
         source: z.ZodObject<{
@@ -710,6 +762,87 @@ export declare const reportSchema: z.ZodObject<{
             edited: "edited";
         }>;
         passed: z.ZodNullable<z.ZodBoolean>;
+        skill: z.ZodOptional<z.ZodString>;
+        outcome: z.ZodOptional<z.ZodEnum<{
+            flaky: "flaky";
+            gain: "gain";
+            regression: "regression";
+            residual: "residual";
+            retained: "retained";
+            unmeasured: "unmeasured";
+        }>>;
+    }, z.core.$strip>>;
+    behaviour: z.ZodOptional<z.ZodObject<{
+        model: z.ZodString;
+        rows: z.ZodArray<z.ZodObject<{
+            result: z.ZodEnum<{
+                already: "already";
+                changed: "changed";
+                dropped: "dropped";
+                effective: "effective";
+                ignored: "ignored";
+                kept: "kept";
+                regression: "regression";
+            }>;
+            statement: z.ZodString;
+            before: z.ZodObject<{
+                passed: z.ZodNumber;
+                trials: z.ZodInt;
+            }, z.core.$strip>;
+            after: z.ZodObject<{
+                passed: z.ZodNumber;
+                trials: z.ZodInt;
+            }, z.core.$strip>;
+            file: z.ZodString;
+            line: z.ZodInt;
+            rule: z.ZodString;
+            now: z.ZodOptional<z.ZodString>;
+            task: z.ZodString;
+            check: z.ZodInt;
+        }, z.core.$strip>>;
+        tasks: z.ZodArray<z.ZodObject<{
+            id: z.ZodString;
+            kind: z.ZodEnum<{
+                keep: "keep";
+                promise: "promise";
+                routing: "routing";
+            }>;
+            skill: z.ZodOptional<z.ZodString>;
+            start: z.ZodOptional<z.ZodString>;
+            prompt: z.ZodString;
+            files: z.ZodArray<z.ZodObject<{
+                path: z.ZodString;
+                content: z.ZodString;
+            }, z.core.$strip>>;
+            checks: z.ZodArray<z.ZodObject<{
+                statement: z.ZodString;
+                quote: z.ZodString;
+                file: z.ZodString;
+                line: z.ZodInt;
+                expect: z.ZodRecord<z.ZodString, z.ZodUnknown>;
+                negated: z.ZodOptional<z.ZodBoolean>;
+            }, z.core.$strip>>;
+            needsSkill: z.ZodBoolean;
+        }, z.core.$strip>>;
+        files: z.ZodArray<z.ZodObject<{
+            path: z.ZodString;
+            part: z.ZodEnum<{
+                description: "description";
+                text: "text";
+            }>;
+            gap: z.ZodOptional<z.ZodString>;
+        }, z.core.$strip>>;
+        untestable: z.ZodArray<z.ZodObject<{
+            file: z.ZodString;
+            line: z.ZodInt;
+            rule: z.ZodString;
+            reason: z.ZodString;
+        }, z.core.$strip>>;
+        unfinished: z.ZodOptional<z.ZodString>;
+        rules: z.ZodObject<{
+            tested: z.ZodInt;
+            of: z.ZodInt;
+        }, z.core.$strip>;
     }, z.core.$strip>>;
     fixes: z.ZodArray<z.ZodObject<{
         kind: z.ZodEnum<{
@@ -741,11 +874,13 @@ export declare const reportSchema: z.ZodObject<{
         replayedCalls: z.ZodInt;
         tokens: z.ZodNumber;
         dollars: z.ZodOptional<z.ZodNumber>;
+        unpriced: z.ZodOptional<z.ZodArray<z.ZodString>>;
         diagnosis: z.ZodObject<{
             paidCalls: z.ZodInt;
             replayedCalls: z.ZodInt;
             tokens: z.ZodNumber;
             dollars: z.ZodOptional<z.ZodNumber>;
+            unpriced: z.ZodOptional<z.ZodArray<z.ZodString>>;
         }, z.core.$strip>;
         descriptionTokens: z.ZodObject<{
             base: z.ZodInt;
@@ -761,6 +896,8 @@ export type TaskReport = z.output<typeof task>;
 export type EpisodeReport = z.output<typeof episode>;
 export type FailureReport = z.output<typeof failure>;
 export type StepReport = z.output<typeof step>;
+export type Ground = (typeof GROUNDS)[number];
+export type Caution = (typeof CAUTIONS)[number];
 export type Mechanism = z.output<typeof mechanism>;
 export type Cause = z.output<typeof cause>;
 export type Fix = z.output<typeof fix>;

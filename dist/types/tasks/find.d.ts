@@ -1,4 +1,4 @@
-import type { Tree } from "./tree.ts";
+import type { SuiteFiles } from "./suite-files.ts";
 export declare const IGNORED_FILES = "A file that git ignores is not seen until \"git add --force\".";
 export interface TaskSource {
     /** Files, folders or globs. Absent: the usual places. */
@@ -6,4 +6,11 @@ export interface TaskSource {
     /** The config that gave them, for messages. */
     configFile: string;
 }
-export declare function findTaskFiles(tree: Tree, { patterns, configFile }: TaskSource): string[];
+export interface FoundFile {
+    path: string;
+    /** Neither the config nor a format's own name for it says that it holds tasks, so it may be anything. */
+    isGuess: boolean;
+}
+/** Quicker than parsing, for a file that is only a guess. */
+export declare const looksLikeTasks: (text: string) => boolean;
+export declare function findTaskFiles(tree: SuiteFiles, { patterns, configFile }: TaskSource): FoundFile[];

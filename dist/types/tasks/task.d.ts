@@ -1,6 +1,6 @@
-import type { Brief } from "../agents/brief.ts";
+import type { TaskInput } from "../agents/agent.ts";
 import { type Files } from "../files.ts";
-import type { Place } from "../input/text.ts";
+import type { FileLine } from "../input/text.ts";
 export interface Check {
     /** The grader's key, such as `number`. */
     kind: string;
@@ -17,7 +17,7 @@ export interface Check {
     /** In a chain, the step that it grades, from 0. */
     step?: number;
 }
-export interface Task extends Brief {
+export interface Task extends TaskInput {
     id: string;
     /** Where tasks share an id: this one's by its place among them, which pins and chains may name too. */
     idByPlace?: string;
@@ -26,7 +26,11 @@ export interface Task extends Brief {
     checks: readonly Check[];
     /** A regression of this task blocks, whatever the net gain. */
     critical: boolean;
-    source: Place;
+    /** An episode that runs out of steps is graded as it stands, as the task's own tool would grade it. */
+    gradeUnfinished?: boolean;
+    source: FileLine;
+    /** Other files that hold the very same task, as copies of its skill do. */
+    alsoIn?: readonly string[];
     /** The files that graders need and the agent never gets, by the names that the checks use. */
     answerKey?: Files;
     /** Makes it a chain: these are the user's turns of one conversation. `prompt` and `files` are the first one's. */
@@ -38,7 +42,7 @@ export type ChainStep = Pick<Task, "skill" | "prompt" | "files" | "reply" | "set
     standsAlone?: boolean;
 };
 /** Equal for tasks that ask and expect the same, wherever they are written. */
-export declare function taskDigest({ source: _, idByPlace: __, steps, ...task }: Task): string;
+export declare function taskDigest({ source: _, idByPlace: __, alsoIn: ___, steps, ...task }: Task): string;
 /** The names of the skills that a task is about: one at most, unless it is a chain. */
 export declare const skillsOf: (task: Task) => string[];
 export declare const counts: (check: Check) => boolean;

@@ -13,7 +13,7 @@ export interface Setting {
     files?: readonly string[];
     onIntervention?(intervention: Intervention): void;
 }
-export interface Context {
+export interface LayerContext {
     tools: readonly ToolDefinition[];
     note(layer: Layer, text: string): void;
     /** Fills in `{task}`, `{file}`, `{files}` and `{tools}`. A hint that needs what the episode lacks is not given. */
@@ -22,4 +22,4 @@ export interface Context {
 export declare function contextOf({ tools, onIntervention }: Setting, current: () => {
     task: string;
     files: readonly string[];
-}): Context;
+}): LayerContext;

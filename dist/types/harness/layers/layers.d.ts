@@ -1,6 +1,6 @@
 import type { ToolCall, ToolDefinition } from "../../models/model.ts";
 import type { Harness } from "../schema.ts";
-import { type Review } from "./action.ts";
+import { type ReviewedCall } from "./action.ts";
 import { type Setting } from "./context.ts";
 import { type Answer } from "./trajectory.ts";
 /** How a call's output reads outside a tool's message. */
@@ -20,7 +20,7 @@ export declare class Layers {
     startTurn(text: string, task?: string): string;
     /** For a reply with no call. Run what it gives, and send the results as a user's turn. */
     rescue(text: string): ToolCall[];
-    beforeCall(call: ToolCall): Review;
+    beforeCall(call: ToolCall): ReviewedCall;
     /** The output as it is to be sent. */
     afterCall(call: ToolCall, output: string, stepsLeft: number): string;
     /** A user's turn to send in place of accepting the answer. */

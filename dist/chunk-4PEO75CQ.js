@@ -1,0 +1,5 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{b as i}from"./chunk-CC5XT4TI.js";import{styleText as m}from"node:util";var a=5,u=(t,n)=>n,h=t=>t.isTTY&&t.hasColors()?m:u,f=/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufffe\uffff\p{Cs}]/gu,x=t=>t.replaceAll(`\r
+`,`
+`).replace(f,"\uFFFD"),l=t=>x(t).replace(/^([^\S\n]*:)(?=:)|(##)(?=\w*\[)/gm,"$1$2\u200B"),C=(t,n=2)=>t.replace(/^(?=.)/gm," ".repeat(n)),p=(t,n,e="more line")=>[...t.slice(0,n),...t.length>n?[`\u2026 ${i(t.length-n,e)}`]:[]];function L(t){let n=t.map(r=>r.map(o=>l(o).replace(/[\n\t]/g," "))),e=[];for(let r of n)for(let[o,s]of r.entries())e[o]=Math.max(e[o]??0,s.length);let g=r=>r.map((o,s)=>o.padEnd(e[s]??0)).join("   ");return n.map(r=>g(r).trimEnd()).join(`
+`)}function c(t){let n=t.filter(e=>e.trim());return n.length>0?n:t}var d=({added:t,removed:n})=>[...p(c(n),a).map(e=>`- ${e}`),...p(c(t),a).map(e=>`+ ${e}`)],T=(t,n)=>d(t).map(e=>n(e.startsWith("-")?"red":"green",l(e)));export{u as a,h as b,x as c,l as d,C as e,p as f,L as g,d as h,T as i};

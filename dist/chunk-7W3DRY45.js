@@ -1,4 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{hash as i}from"node:crypto";var y=(...e)=>r(JSON.stringify(e)),r=e=>i("sha256",e).slice(0,32);var n=new TextDecoder,a=new TextEncoder,o=new WeakMap,b=e=>n.decode(e.bytes).replaceAll(`\r
-`,`
-`),f=(e,t=!1)=>({bytes:a.encode(e),executable:t}),d=e=>e.bytes.subarray(0,8e3).includes(0),u=({bytes:e})=>n.decode(e.subarray(0,64)).startsWith("version https://git-lfs."),c=({bytes:e,executable:t})=>t||n.decode(e.subarray(0,2))==="#!",s=(e,t)=>new Uint8Array(Buffer.from(Buffer.from(t).toString("latin1").replace(e,""),"latin1")),S=e=>s(/\r(?=\n)/g,e),l=({bytes:e})=>s(/^\xef\xbb\xbf|\r(?=\n)/g,e);function F(e){let t=o.get(e);return t===void 0&&(t=r(c(e)||d(e)?e.bytes:l(e))+(e.executable?"x":""),o.set(e,t)),t}export{y as a,r as b,b as c,f as d,d as e,u as f,S as g,F as h};

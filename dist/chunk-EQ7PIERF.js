@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{E as n,t as a}from"./chunk-U3FRKEPI.js";var d=e=>(e.changes.length>0||s(e))&&e.broken.length===0,s=({base:e,head:o})=>a([],e.harness)!==a([],o.harness),i=e=>new Set(e.flatMap(({base:o,head:t})=>[o,t].flatMap(r=>r?.name??[])));function g(e){let o=i(e);return t=>n(t).some(r=>o.has(r))}export{d as a,s as b,i as c,g as d};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{c as e}from"./chunk-SPAY5SIZ.js";import{posix as t}from"node:path";var m="/workspace",n="/library",p=r=>t.join(n,r),c="/home/agent",l=r=>`'${r.replaceAll("'","'\\''")}'`,s=/(?<!['\\])\$(?:\{BASH_SOURCE(?:\[0\])?\}|BASH_SOURCE\b)/g,d=(r,o="$0")=>r.replace(s,()=>`\${BASH_SOURCE[0]:-${o}}`),g=r=>new e(`A command ran for over ${r} s (limits.commandSeconds).`,"lasting");export{m as a,n as b,p as c,c as d,l as e,d as f,g};

@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{e as u}from"./chunk-67VEJWFG.js";import{a as m,b as a}from"./chunk-JD2FD6MH.js";function o({findings:n,total:r}){let e=u(n),t=1.96*r.standardError;return{low:Math.min(e,e+r.change-t),high:Math.max(e,e+r.change+t)}}function g(n){if(n.length<2)return 0;let r=a(n);return 2*m(n.map(e=>(e-r)**2))/(n.length-1)}export{o as a,g as b};

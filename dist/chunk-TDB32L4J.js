@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{a as i,h as o}from"./chunk-KXZF3O76.js";import{c as s}from"./chunk-JD2FD6MH.js";var r=(e=new Map)=>[...e].map(([t,n])=>[t,o(n)]);function m({source:e,idByPlace:t,alsoIn:n,steps:a=[],...p}){let l=({files:c,answerKey:g,...k})=>[k,r(c),r(g)];return i(...[p,...a].flatMap(l))}var y=e=>s([e,...e.steps??[]].flatMap(({skill:t})=>t??[])),b=e=>e.weight>0;export{m as a,y as b,b as c};

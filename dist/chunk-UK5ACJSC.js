@@ -1,0 +1,4 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+var f={least:2,most:10},S=(t,s)=>`${t} \u2192 ${s}`,m=({instructions:t,prompt:s})=>t?`${t}
+
+${s}`:s,T=t=>({...t,prompt:m(t),standsAlone:!0});function $(t,s){let e=s.map(({skill:o,prompt:a,files:c,reply:r,setup:k,answerKey:h,standsAlone:C})=>({skill:o,prompt:a,files:c,reply:r,setup:k,answerKey:h,standsAlone:C})),i=s.flatMap((o,a)=>o.checks.map(c=>({...c,step:a,label:`${u(e,a)}: ${c.label}`}))),{prompt:n,files:l}=e[0],p=e.findLast(o=>o.skill)?.skill;return{...t,critical:t.critical??!1,skill:p,prompt:n,files:l,checks:i,steps:e}}function u(t,s){let[e,i]=[t[s-1]?.skill,t[s]?.skill],n=s>0&&e!==i?S(e??"no skill",i??"no skill"):i;return`step ${s+1}${n?` (${n})`:""}`}function g({steps:t=[],checks:s,...e}){return t.slice(0,(s.at(-1)?.step??0)+1).map((i,n)=>({...e,...i,checks:s.filter(l=>l.step===n)}))}export{f as a,S as b,m as c,T as d,$ as e,g as f};

@@ -1,4 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var T={least:2,most:10},u=(t,s)=>`${t} \u2192 ${s}`,f=({instructions:t,prompt:s})=>t?`${t}
-
-${s}`:s,$=t=>({...t,prompt:f(t),standsAlone:!0});function S(t,s){let n=s.map(({skill:i,prompt:o,files:r,reply:p,setup:k,answerKey:h,standsAlone:m})=>({skill:i,prompt:o,files:r,reply:p,setup:k,answerKey:h,standsAlone:m})),e=s.flatMap((i,o)=>i.checks.map(r=>({...r,step:o,label:`${C(n,o)}: ${r.label}`}))),{prompt:a,files:l}=n[0],c=n.findLast(i=>i.skill)?.skill;return{...t,critical:t.critical??!1,skill:c,prompt:a,files:l,checks:e,steps:n}}function C(t,s){let[n,e]=[t[s-1]?.skill,t[s]?.skill],a=s>0&&n!==e?u(n??"no skill",e??"no skill"):e;return`step ${s+1}${a?` (${a})`:""}`}function y({steps:t=[],checks:s,...n}){return t.slice(0,(s.at(-1)?.step??0)+1).map((e,a)=>({...n,...e,checks:s.filter(l=>l.step===a)}))}export{T as a,u as b,f as c,$ as d,S as e,y as f};
