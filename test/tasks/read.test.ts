@@ -53,7 +53,7 @@ test("a bad task or file is left out alone, and what it holds is still withheld"
   });
   expect(tasks.map(({ id }) => id)).toEqual(["a", "d"]);
   expect(unreadable.map(({ file, line, id, skill, kind }) => [file, line, id, skill, kind])).toEqual([
-    ["evals/large.tasks.yml", 1, undefined, undefined, "unsupported"],
+    ["evals/large.tasks.yml", 1, undefined, undefined, "mistake"],
     [TASKS, 4, "b", "tea", "mistake"],
     [TASKS, 12, "c", undefined, "mistake"],
     ["skills/tea/evals/evals.json", 1, undefined, "tea", "mistake"],

@@ -81,3 +81,11 @@ test.each([
   expect(error).toBeInstanceOf(Unmeasured);
   expect([error.message, error.persistence]).toEqual([expect.stringMatching(message), persistence]);
 });
+
+test("a judge that slips out of form is asked once more", async () => {
+  const { results } = await runTasks([{ id: "tea", prompt: "Name one.", expect: { judge: "Names a tea" } }], (view) => {
+    if (!isJudge(view)) return say("Oolong.");
+    return say(JSON.parse(view.users[0]).reminder.includes("exactly one line") ? "1: PASS" : "It looks fine to me.");
+  });
+  expect(results).toEqual({ tea: [1] });
+});
