@@ -6,12 +6,16 @@ import { inert } from "../report/plain.ts";
 import { counted } from "../words.ts";
 import { EXIT } from "./session.ts";
 
+/** The plan of one agent and model. */
+export const planRun = (run: Comparison, stateFolder: string): Promise<CostPlan> =>
+  EpisodeRunner.with(run.config, { stateFolder }, (runner) => planOf(runner, run));
+
 export async function showPlans(comparison: Comparison, stateFolder: string): Promise<number> {
   const runs = splitRuns(comparison);
   let fits = true;
   for (const { comparison } of runs) {
     const { config } = comparison;
-    const plan = await EpisodeRunner.with(config, { stateFolder }, (runner) => planOf(runner, comparison));
+    const plan = await planRun(comparison, stateFolder);
     if (runs.length > 1) console.log(inert(`${config.agent} with ${config.model}:`));
     console.log(inert(describePlan(plan, config.budget.tokens)));
     fits &&= !plan.refusal;

@@ -5,7 +5,7 @@ import type { MeasureOptions } from "../gate/options.ts";
 import type { Side } from "../gate/series.ts";
 import { smallestHarmOf } from "../gate/simulate.ts";
 import { type Condition, underEachCondition } from "../library/conditions.ts";
-import { NO_SKILLS } from "../library/library.ts";
+import { type Library, NO_SKILLS } from "../library/library.ts";
 import type { Task } from "../tasks/task.ts";
 import { listed } from "../words.ts";
 import { type Comparison, roleIn, targetedBy } from "./comparison.ts";
@@ -63,17 +63,22 @@ export const runGate = async (runner: EpisodeRunner, comparison: Comparison): Pr
 
 async function runConditions(runner: EpisodeRunner, comparison: Comparison, all: boolean): Promise<Trials["firsts"]> {
   const { base, head, tasks } = comparison;
-  const libraries = { base: underEachCondition(base.library), head: underEachCondition(head.library) };
+  const others = all ? { base: underEachCondition(base.library), head: underEachCondition(head.library) } : undefined;
   async function runSide(task: Task, side: Side): Promise<FirstTrial[Side]> {
-    const run = (condition: Condition): Promise<Episode> =>
+    const run = (library: Library): Promise<Episode> =>
       runner.run({
         task,
-        variant: { ...comparison[side], library: libraries[side][condition] },
+        variant: { ...comparison[side], library },
         trial: 0,
         priority: PRIORITY.shown,
       });
-    if (!all) return { full: await run("full") };
-    const [none, descriptions, full] = await Promise.all([run("none"), run("descriptions"), run("full")]);
+    const { library } = comparison[side];
+    if (!others) return { full: await run(library) };
+    const [none, descriptions, full] = await Promise.all([
+      run(others[side].none),
+      run(others[side].descriptions),
+      run(library),
+    ]);
     return { none, descriptions, full };
   }
   const rows = tasks.map(async (task): Promise<[Task, FirstTrial]> => {

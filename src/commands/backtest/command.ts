@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { compare, splitRuns } from "../../compare/compare.ts";
 import { type Comparison, needsEpisodes } from "../../compare/comparison.ts";
-import { type CostPlan, planOf } from "../../compare/estimate.ts";
+import type { CostPlan } from "../../compare/estimate.ts";
 import { projectAt } from "../../compare/project.ts";
 import { CONFIG_FILE } from "../../config/schema.ts";
-import { EpisodeRunner, type RunnerOptions } from "../../episodes/runner.ts";
+import type { RunnerOptions } from "../../episodes/runner.ts";
 import { InputError } from "../../errors.ts";
 import { openWorkingTree } from "../../git/revision.ts";
 import { sum } from "../../lists.ts";
@@ -21,6 +21,7 @@ import { columns, inert } from "../../report/plain.ts";
 import { shortRevision } from "../../report/wording/figures.ts";
 import { asJson, writeFiles, writeReport } from "../../report/write.ts";
 import { clipped, figure } from "../../words.ts";
+import { planRun } from "../plan.ts";
 import { type CommonOptions, EXIT, placeOf, showWritten, withProgress } from "../session.ts";
 import { lastCommits, type PastCommit } from "./commits.ts";
 
@@ -102,7 +103,7 @@ async function showPlan(commits: readonly PastCommit[], stateFolder: string): Pr
 async function plansOf(whole: Comparison, stateFolder: string): Promise<CostPlan[]> {
   const plans: CostPlan[] = [];
   for (const { comparison } of needsEpisodes(whole) ? splitRuns(whole) : []) {
-    plans.push(await EpisodeRunner.with(comparison.config, { stateFolder }, (runner) => planOf(runner, comparison)));
+    plans.push(await planRun(comparison, stateFolder));
   }
   return plans;
 }
